@@ -7,6 +7,7 @@ from markdown_it import MarkdownIt
 from nbformat import NotebookNode
 
 from book.authoring import prose
+from book.authoring.figures import compact
 from book.authoring.notebooks import (
     alternative_text,
     cells,
@@ -49,7 +50,7 @@ def execution(notebook: NotebookNode) -> Iterator[str]:
 
 
 def figures(notebook: NotebookNode) -> Iterator[str]:
-    """Figures have alternative text and a caption; explorers are small."""
+    """Figures have alternative text and a caption, and are small."""
     shown = [c for c in notebook.cells if "remove-cell" not in tags(c)]
     for cell, following in zip(shown, [*shown[1:], None], strict=True):
         pages = outputs(cell, "text/html")
@@ -57,6 +58,8 @@ def figures(notebook: NotebookNode) -> Iterator[str]:
         pictures = outputs(cell, "image/png")
         if any(len(page.encode()) >= EXPLORER_BYTES for page in explorers):
             yield f"{cell.id}: the explorer is too large"
+        if any(compact(png) != png for png in pictures):
+            yield f"{cell.id}: the figure is not compact; sync the page"
         if pictures and not alternative_text(cell):
             yield f"{cell.id}: the figure has no alternative text"
         captioned = following and 'class="caption"' in following.source

@@ -7,7 +7,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
-from book.authoring import notebooks, prose
+from book.authoring import figures, notebooks, prose
 from book.authoring.notebooks import CHAPTERS
 
 _METADATA = {
@@ -76,6 +76,9 @@ def _finish(notebook: NotebookNode) -> None:
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             cell.source = prose.fill(cell.source, quotes)
+        for output in cell.get("outputs", []):
+            if png := output.get("data", {}).get("image/png"):
+                output.data["image/png"] = figures.compact(png)
         kept = {
             key: cell.metadata[key]
             for key in ("mystnb", "tags", "translates")

@@ -1,8 +1,12 @@
 """Each kind of drift between text and code must fail a check."""
 
+from base64 import b64decode, b64encode
+from io import BytesIO
+
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from PIL import Image
 
 from book.authoring import checks, notebooks
 from book.authoring.sync import sync
@@ -139,3 +143,11 @@ def test_a_bare_figure_is_caught(english):
         "figure: the figure has no alternative text",
         "figure: no caption follows",
     ]
+
+
+def test_a_figure_at_full_size_is_caught(english):
+    data, file = english.cells[1].outputs[0].data, BytesIO()
+    stored = Image.open(BytesIO(b64decode(data["image/png"])))
+    stored.convert("RGBA").save(file, "png")
+    data["image/png"] = b64encode(file.getvalue()).decode()
+    assert "not compact" in " ".join(checks.figures(english))
