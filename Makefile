@@ -37,7 +37,10 @@ bench: $(READY)
 clean:
 	rm -rf _build
 
+# The path is in full, so that git diff works outside the environment too.
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install -q -c constraints.txt -e ".[book,test]"
+	-test ! -e .git || git config diff.jupyternotebook.command \
+	  '"$(CURDIR)/$(BIN)/git-nbdiffdriver" diff'
 	touch $@
