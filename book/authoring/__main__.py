@@ -4,16 +4,22 @@ import argparse
 from pathlib import Path
 
 from book.authoring.notebooks import page_names
-from book.authoring.sync import sync
+from book.authoring.sync import UnknownCellError, sync
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=sync.__doc__)
+    parser = argparse.ArgumentParser(
+        description="Bring the twins of each page up to date."
+    )
     parser.add_argument("pages", nargs="*", help="such as 04-sgd; default all")
     parser.add_argument(
         "--translated",
-        action="store_true",
-        help="record that the Chinese text now follows the English",
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="CELL",
+        help="ids of the cells whose Chinese now follows the English; "
+        "the sync lists those that are stale",
     )
     parser.add_argument(
         "--no-run", action="store_true", help="keep the stored outputs"
@@ -22,11 +28,18 @@ def main() -> None:
     names = [Path(page).stem for page in options.pages]
     if unknown := set(names) - set(page_names()):
         parser.error(f"no page is called {', '.join(sorted(unknown))}")
-    if options.translated and not names:
-        parser.error("name the pages that you have translated")
+    if options.translated and len(names) != 1:
+        parser.error("name one page, then its cells: 04-sgd --translated c05")
     for name in names or page_names():
         print(name, flush=True)
-        sync(name, run=not options.no_run, translated=options.translated)
+        try:
+            stale = sync(
+                name, run=not options.no_run, translated=options.translated
+            )
+        except UnknownCellError as error:
+            parser.error(str(error))
+        if stale:
+            print("  still to translate:", *stale)
 
 
 if __name__ == "__main__":

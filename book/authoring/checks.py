@@ -12,7 +12,7 @@ from book.authoring.notebooks import (
     alternative_text,
     cells,
     chinese_code,
-    fingerprint,
+    is_stale,
     outputs,
     quotes,
     tags,
@@ -141,7 +141,7 @@ def twins(english: NotebookNode, chinese: NotebookNode) -> Iterator[str]:
     if quotes(english) != quotes(chinese):
         yield "the twins measured different numbers"
     for source, twin in zip(english.cells, chinese.cells, strict=True):
-        if fingerprint(source) != twin.metadata.get("translates", ""):
+        if is_stale(source, twin):
             yield f"{source.id}: the English changed after its translation"
         if source.cell_type == "code":
             if chinese_code(source.source) != twin.source:

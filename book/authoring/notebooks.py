@@ -65,6 +65,11 @@ def fingerprint(cell: NotebookNode) -> str:
     return words and hashlib.sha256(words.encode()).hexdigest()[:12]
 
 
+def is_stale(source: NotebookNode, twin: NotebookNode) -> bool:
+    """Say whether an English cell differs from what its twin translates."""
+    return fingerprint(source) != twin.metadata.get("translates", "")
+
+
 def chinese_code(source: str) -> str:
     """Return a code cell as the Chinese edition has it."""
     return re.sub(r'\b(setup|set_language)\("en"\)', r'\1("zh")', source)

@@ -1,5 +1,6 @@
 """Copy the English code to the Chinese twin, run both, fill in the prose."""
 
+from collections.abc import Collection
 from copy import deepcopy
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 
 from book.authoring import figures, notebooks, prose
-from book.authoring.notebooks import CHAPTERS
+from book.authoring.notebooks import CHAPTERS, is_stale
 
 _METADATA = {
     "kernelspec": {
@@ -25,14 +26,34 @@ _FOLDS = {
 }
 
 
+class UnknownCellError(ValueError):
+    """A cell was named that the page does not have."""
+
+
 def sync(
-    name: str, *, run: bool, translated: bool, root: Path = CHAPTERS
-) -> None:
-    """Bring a page's twins up to date; write neither if anything fails."""
+    name: str,
+    *,
+    run: bool,
+    translated: Collection[str] = (),
+    root: Path = CHAPTERS,
+) -> list[str]:
+    """Bring a page's twins up to date; write neither if anything fails.
+
+    Record that the cells with the ids in ``translated`` follow the English,
+    and return the ids of those that still do not.
+    """
     english = notebooks.read(name, "en", root)
+    if unknown := set(translated) - {cell.id for cell in english.cells}:
+        raise UnknownCellError(
+            f"{name} has no cell with the id {', '.join(sorted(unknown))}"
+        )
     exists = (root / "zh" / f"{name}.ipynb").exists()
     old = notebooks.read(name, "zh", root).cells if exists else []
     chinese = nbformat.v4.new_notebook(cells=_twin_cells(english.cells, old))
+    pairs = list(zip(english.cells, chinese.cells, strict=True))
+    for source, twin in pairs:
+        if source.id in translated:
+            twin.metadata["translates"] = notebooks.fingerprint(source)
     editions = {"en": english, "zh": chinese}
     for notebook in editions.values():
         notebook.metadata = nbformat.from_dict(_METADATA)
@@ -42,12 +63,9 @@ def sync(
             ).execute(cwd=root / "en")
             notebook.metadata = nbformat.from_dict(_METADATA)
         _finish(notebook)
-    if translated:
-        for source, twin in zip(english.cells, chinese.cells, strict=True):
-            if fingerprint := notebooks.fingerprint(source):
-                twin.metadata["translates"] = fingerprint
     for language, notebook in editions.items():
         nbformat.write(notebook, root / language / f"{name}.ipynb")
+    return [source.id for source, twin in pairs if is_stale(source, twin)]
 
 
 def _twin_cells(

@@ -32,7 +32,7 @@ def root(tmp_path_factory):
         (root / language).mkdir()
         page = new_notebook(cells=cells)
         nbformat.write(page, root / language / "page.ipynb")
-    sync("page", run=True, translated=True, root=root)
+    sync("page", run=True, translated=["text"], root=root)
     return root
 
 
@@ -86,7 +86,7 @@ def test_synced_twins_are_sound(english, chinese):
 
 def test_syncing_again_changes_no_byte(root):
     before = {path: path.read_bytes() for path in root.glob("*/*.ipynb")}
-    sync("page", run=True, translated=False, root=root)
+    sync("page", run=True, root=root)
     assert {path: path.read_bytes() for path in before} == before
 
 
@@ -96,7 +96,7 @@ def test_sync_refuses_to_drop_chinese_text(english, chinese, tmp_path):
         (tmp_path / language).mkdir()
         nbformat.write(page, tmp_path / language / "page.ipynb")
     with pytest.raises(ValueError, match="no English twin"):
-        sync("page", run=False, translated=False, root=tmp_path)
+        sync("page", run=False, root=tmp_path)
     assert notebooks.read("page", "zh", tmp_path) == chinese
 
 
