@@ -1,4 +1,4 @@
-# Both editions have these pages; book/site/zh.toml translates the captions.
+# Both editions have these pages; linmod/language/zh/site.toml has the captions.
 format: jb-book
 root: chapters/en/welcome
 defaults:

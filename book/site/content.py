@@ -1,11 +1,12 @@
 """Adapt what a page's source holds to the web."""
 
 import re
+from importlib.resources import files
 
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from book.site.labels import CATALOGUE, translate
+from linmod.language import translate
 
 OPENING = re.compile(r"[(（“]+$")
 CLOSING = re.compile(r"[,.;:?!)，。、；：？！）”]+")
@@ -41,8 +42,9 @@ def hold_punctuation(formula: nodes.math) -> None:
 
 
 def adapt(app: Sphinx, doctree: nodes.document) -> None:
-    language = app.config.language
-    app.env.note_dependency(str(CATALOGUE))
+    language = app.config.language[:2]
+    for part in (files("linmod.language") / "zh").iterdir():
+        app.env.note_dependency(str(part))
     for cell in list(doctree.findall(nodes.container)):
         hidden = cell.attributes.pop("hide_mode", None)
         if hidden == "all":

@@ -15,12 +15,12 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.errors import ExtensionError
 
-from book.site.labels import translate
+from linmod.language import translate
 
 
 def select_sources(app: Sphinx, config: Config) -> None:
     """Point Sphinx at one edition's pages and at its contents."""
-    tr = partial(translate, config.language)
+    tr = partial(translate, config.language[:2])
     toc = yaml.safe_load(Path(config.external_toc_path).read_text("utf-8"))
     toc["root"] = Path(toc["root"]).name
     for part in toc["parts"]:
@@ -41,7 +41,7 @@ def describe_edition(
 ) -> None:
     """Give the templates their words and the way to the shared files."""
     english = app.config.language == "en"
-    context["tr"] = partial(translate, app.config.language)
+    context["tr"] = partial(translate, app.config.language[:2])
     context["assets"] = "_assets" if english else "../_assets"
     context["twin"] = f"zh/{page}.html" if english else f"../{page}.html"
 

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from bs4 import BeautifulSoup, Tag
 from jinja2 import Environment, FileSystemLoader
 
-from book.site.labels import translate
+from linmod.language import translate
 
 FIRST_PAGE = "welcome"
 SCREEN_ONLY = "playground"
@@ -61,5 +61,5 @@ def bind(edition: Path) -> str:
         pages=pages,
         home=home,
         assets=home.html["data-assets"],
-        tr=partial(translate, home.html["lang"]),
+        tr=partial(translate, home.html["lang"][:2]),
     )

@@ -9,6 +9,7 @@ The English text is the key; the files in ``zh/`` give its Chinese form.
 """
 
 import tomllib
+from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 
@@ -19,10 +20,7 @@ _language = "en"
 def set_language(language: str) -> None:
     """Choose ``"en"`` or ``"zh"`` for all later labels and messages."""
     global _language
-    if language not in LANGUAGES:
-        raise ValueError(
-            f"language must be one of {LANGUAGES}, not {language!r}."
-        )
+    _check(language)
     _language = language
 
 
@@ -37,16 +35,33 @@ def catalogue() -> dict[str, str]:
     }
 
 
+def translate(language: str, text: str) -> str:
+    """Return a label in ``language``; raise KeyError if it has no such form.
+
+    >>> translate("zh", "accuracy")
+    '准确率'
+    """
+    _check(language)
+    return text if language == "en" else catalogue()[text]
+
+
 def tr(text: str, /, **fields: object) -> str:
     """Translate a label, then fill its ``{fields}`` if any are given.
 
     Text that the catalogue lacks comes back as typed.
     """
-    if _language == "zh":
-        text = catalogue().get(text, text)
+    with suppress(KeyError):
+        text = translate(_language, text)
     return text.format(**fields) if fields else text
 
 
 def translatable(text: str) -> str:
     """Mark a constant that is passed to :func:`tr` later, when shown."""
     return text
+
+
+def _check(language: str) -> None:
+    if language not in LANGUAGES:
+        raise ValueError(
+            f"language must be one of {LANGUAGES}, not {language!r}."
+        )

@@ -2,11 +2,13 @@ import tomllib
 from collections import Counter
 from pathlib import Path
 from string import Formatter
+from types import SimpleNamespace
 
 import pytest
 
 from book.authoring import labels, notebooks
-from linmod.language import catalogue
+from book.site.editions import describe_edition
+from linmod.language import catalogue, set_language, tr
 
 ROOT = notebooks.CHAPTERS.parent
 SOURCES = {
@@ -37,11 +39,23 @@ def test_translations_keep_their_fields():
 
 def test_each_label_is_translated_once():
     counts = Counter(
-        label
+        label.casefold()
         for part in Path(ROOT, "linmod/language/zh").glob("*.toml")
         for label in tomllib.loads(part.read_text("utf-8"))
     )
     assert [label for label, count in counts.items() if count > 1] == []
+
+
+def test_a_missing_label_stops_the_site_but_not_the_library():
+    app = SimpleNamespace(config=SimpleNamespace(language="zh_CN"))
+    describe_edition(app, "welcome", "page.html", context := {}, None)
+    set_language("zh")
+    for translate in tr, context["tr"]:
+        assert translate("Search") == "搜索"
+        assert translate("accuracy") == "准确率"
+    assert tr("no such label") == "no such label"
+    with pytest.raises(KeyError, match="no such label"):
+        context["tr"]("no such label")
 
 
 def test_bare_english_is_found():

@@ -106,11 +106,11 @@ def ties_broken(X: Floats, y: Ints) -> Outcome:
 
 METHODS = {
     "squares": Method(
-        "Least squares",
+        "least squares",
         largest_score(lambda X, y: least_squares(X, one_hot(y))),
     ),
     "logistic": Method(
-        "Logistic regression",
+        "logistic regression",
         largest_score(partial(multinomial_regression, alpha=ALPHA)),
     ),
     "fisher": Method("Fisher’s discriminant", largest_score(discriminant)),
@@ -120,7 +120,7 @@ METHODS = {
         largest_score(any_classes(partial(pla, max_updates=200))),
     ),
     "pocket": Method(
-        "Pocket",
+        "pocket",
         largest_score(any_classes(partial(pocket, max_updates=100, seed=0))),
     ),
     "claims": Method("One-vs-all logistic, hard", hard_claims),
