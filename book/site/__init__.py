@@ -5,7 +5,15 @@ from pathlib import Path
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
-from book.site import anchors, assets, content, editions, playground, search
+from book.site import (
+    anchors,
+    assets,
+    content,
+    editions,
+    playground,
+    search,
+    sources,
+)
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
@@ -17,6 +25,8 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     # Ahead of Sphinx's collectors, which record each section's id.
     app.connect("doctree-read", anchors.use_english_ids, priority=400)
     app.connect("doctree-read", content.adapt)
+    app.connect("doctree-read", sources.link)
+    app.connect("html-collect-pages", sources.pages)
     app.connect("html-page-context", editions.describe_edition)
     app.connect("html-page-context", playground.describe)
     app.connect("build-finished", search.write_index)

@@ -21,7 +21,7 @@ def read(edition: Path, name: str) -> Any:
 
 def adopt(article: Tag, name: str) -> None:
     """Make a page's ids and links hold among those of all the other pages."""
-    for mark in article.select(".headerlink"):
+    for mark in article.select(".headerlink, .source-link"):
         mark.decompose()
     for fold in article.select("details"):
         fold["open"] = ""

@@ -98,3 +98,19 @@ def test_page_on_a_phone(phone, name, language):
 
     page.add_script_tag(path=MODULES / "axe-core" / "axe.min.js")
     assert page.evaluate(SERIOUS_FINDINGS) == []
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_the_source_opens_at_its_line_in_either_language(phone, theme):
+    phone.page.emulate_media(color_scheme=theme)
+    page = phone.open("api")
+    page.tap("[id='linmod.perceptron.mistake_bound'] .source-link")
+    for title in "Source of linmod.perceptron", "linmod.perceptron 的源代码":
+        expect(page.locator("h1")).to_have_text(title)
+        expect(page.locator(":target")).to_contain_text("def mistake_bound")
+        expect(page.locator(":target")).to_be_in_viewport()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+        page.wait_for_selector("pre[tabindex]")
+        page.add_script_tag(path=MODULES / "axe-core" / "axe.min.js")
+        assert page.evaluate(SERIOUS_FINDINGS) == []
+        page.tap(".language-switch")

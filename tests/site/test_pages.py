@@ -9,10 +9,12 @@ from bs4 import BeautifulSoup
 
 import linmod
 from book.site.anchors import section_ids
+from book.site.volume import bind
 from tests.site.built import CHAPTERS, EDITIONS, PAGES, ROOT, require_site
 
 every_page = pytest.mark.parametrize("name", PAGES)
 both_editions = pytest.mark.parametrize("language", EDITIONS)
+SOURCE_PAGE = "source-linmod.perceptron"
 CHINESE = re.compile("[\u4e00-\u9fff]")
 
 
@@ -43,7 +45,7 @@ def test_ids_come_from_headings_and_never_repeat(tmp_path):
     assert list(section_ids(page)) == ["a-b", "a-b-2", "section"]
 
 
-@every_page
+@pytest.mark.parametrize("name", [*PAGES, SOURCE_PAGE])
 def test_twins_link_to_each_other_and_share_their_ids(name):
     english, chinese = read("en", name), read("zh", name)
     assert english.select_one(".language-switch")["href"] == f"zh/{name}.html"
@@ -63,7 +65,7 @@ def test_only_chapters_are_numbered(language, name):
 
 
 @both_editions
-@every_page
+@pytest.mark.parametrize("name", [*PAGES, SOURCE_PAGE])
 def test_links_lead_somewhere_and_nothing_loads_from_outside(language, name):
     here = EDITIONS[language] / f"{name}.html"
     for element in parse(here).select("[href], [src]"):
@@ -96,7 +98,7 @@ def test_figures_have_alternative_text_in_the_pages_language(language, name):
         assert bool(CHINESE.search(figure["alt"])) == (language == "zh")
 
 
-@pytest.mark.parametrize("name", [*PAGES, "search"])
+@pytest.mark.parametrize("name", [*PAGES, "search", SOURCE_PAGE])
 def test_the_chinese_furniture_is_chinese(name):
     page = read("zh", name)
     furniture = ".masthead, .pager, .caption-text, nav .caption, summary, "
@@ -121,3 +123,29 @@ def test_the_reference_covers_the_package(language):
     for name in linmod.__all__:
         prefix = f"linmod.{name}."
         assert any(f"{id}.".startswith(prefix) for id in documented), name
+
+
+@pytest.mark.parametrize(
+    ("language", "label"), [("en", "Source"), ("zh", "源代码")]
+)
+def test_each_signature_links_to_its_definition(language, label):
+    kinds = ".class, .exception, .function, .method, .property"
+    signatures = read(language, "api").select(f"dl:is({kinds}) > .sig")
+    assert "linmod.Pocket.predict" in [sig["id"] for sig in signatures]
+    for signature in signatures:
+        link = signature.select_one(".source-link")
+        assert link.text == label
+        file, _, line = link["href"].partition("#")
+        first = parse(EDITIONS[language] / file).find(id=line)
+        lines = (span.text for span in [first, *first.find_next_siblings()])
+        code = next(text for text in lines if "@" not in text)
+        name = signature["id"].rpartition(".")[2]
+        assert re.match(rf" *(def|class) {name}\b", code), signature["id"]
+
+
+def test_the_printed_volume_links_only_to_what_it_holds():
+    require_site()
+    volume = BeautifulSoup(bind(EDITIONS["en"]), "html.parser")
+    ids = {element["id"] for element in volume.select("[id]")}
+    links = {link["href"][1:] for link in volume.select("a[href^='#']")}
+    assert links - ids == set()

@@ -20,7 +20,7 @@ export function followReader() {
   const update = () => {
     const id = currentSection()?.id;
     twin.search = location.search;
-    twin.hash = id ?? "";
+    twin.hash = id ?? document.querySelector(".module-source :target")?.id ?? "";
     for (const link of links) {
       link.ariaCurrent = link.hash === `#${id}` ? "location" : null;
     }
