@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from linmod import palette
 from linmod.language import tr
+from linmod.plots.classes import class_names
 from linmod.plots.theme import verbatim
 
 
@@ -52,21 +53,31 @@ def confusion(
     ax: Axes | None = None,
     *,
     names: Sequence[str] | None = None,
+    classes: ArrayLike | None = None,
 ) -> None:
     """Count examples by true class (rows) and predicted class (columns).
 
     A cell's shade is its share of the row; empty cells are left blank.
+    ``names`` and ``classes`` are as in :func:`points`. A class that is named
+    but absent keeps its row and its column.
 
     >>> confusion(["a", "a", "b"], ["a", "b", "b"])
     """
     ax = ax or plt.gca()
-    classes = np.union1d(y, predicted)
-    counts = np.zeros((len(classes), len(classes)), dtype=int)
-    rows, columns = (np.searchsorted(classes, v) for v in (y, predicted))
+    known = np.union1d(y, predicted)
+    if classes is not None:
+        known = np.union1d(known, classes)
+    named = class_names(known, known.tolist() if names is None else names)
+    place = {label: k for k, label in enumerate(named)}
+    counts = np.zeros((len(named), len(named)), dtype=int)
+    rows, columns = (
+        [place[label] for label in np.asarray(v, known.dtype).ravel().tolist()]
+        for v in (y, predicted)
+    )
     np.add.at(counts, (rows, columns), 1)
     shares = counts / counts.sum(axis=1, keepdims=True).clip(min=1)
     ax.imshow(np.sqrt(shares), cmap="Purples", vmin=0, vmax=1)
-    size = min(12, 100 / len(classes))
+    size = min(12, 100 / len(named))
     for row, column in np.argwhere(counts):
         color = "white" if shares[row, column] > 0.4 else palette.INK
         count = str(counts[row, column])
@@ -79,9 +90,9 @@ def confusion(
             ha="center",
             va="center",
         )
-    labels = [verbatim(name) for name in (classes if names is None else names)]
-    ax.set_xticks(range(len(classes)), labels)
-    ax.set_yticks(range(len(classes)), labels)
+    labels = [verbatim(name) for name in named.values()]
+    ax.set_xticks(range(len(named)), labels)
+    ax.set_yticks(range(len(named)), labels)
     if max(map(len, labels)) * len(labels) > 16:
         plt.setp(ax.get_xticklabels(), rotation=35, ha="right")
     ax.set(xlabel=tr("predicted class"), ylabel=tr("true class"))

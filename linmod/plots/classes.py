@@ -1,5 +1,6 @@
 """Which colour, marker and name a class gets."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -52,6 +53,23 @@ def class_styles(labels: ArrayLike) -> list[ClassStyle]:
                 for k in values
             ]
     return [ClassStyle(k, str(k), i) for i, k in enumerate(values)]
+
+
+def class_names(labels: ArrayLike, names: Sequence[str]) -> dict[Any, str]:
+    """Map each named class to its name, even if ``labels`` lacks the class.
+
+    >>> class_names([2, 0], ["low", "middle", "high"])
+    {0: 'low', 1: 'middle', 2: 'high'}
+    """
+    present = np.unique(np.asarray(labels)).tolist()
+    codings: list[Sequence[Any]] = [names, present, range(len(names)), (-1, 1)]
+    for classes in codings:
+        if len(classes) == len(names) and set(present) <= set(classes):
+            return dict(zip(classes, names, strict=True))
+    raise ValueError(
+        f"Cannot match {len(names)} names to the labels {present}. Give one "
+        "name for each class, and pass all the labels as classes=."
+    )
 
 
 def classes_of(classifier: Any) -> Any:

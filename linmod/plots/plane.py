@@ -1,6 +1,7 @@
 """Points, boundaries and regions in the plane of two features.
 
-Draw the points first: the other functions fill the view that they find.
+Draw the points first: the other functions fill the view that they find, and
+match a classifier's features by name to the columns of a pandas frame.
 """
 
 from collections.abc import Callable, Sequence
@@ -15,15 +16,24 @@ from matplotlib.colors import LinearSegmentedColormap, to_rgba
 from numpy.typing import ArrayLike
 
 from linmod import geometry, palette
+from linmod.estimators.base import LinearClassifier
 from linmod.language import tr
 from linmod.linear import Floats, Linear
 from linmod.losses import sigmoid
 from linmod.multiclass import CONTESTED, UNCLAIMED
-from linmod.plots.classes import ClassStyle, class_styles, classes_of
+from linmod.plots import columns
+from linmod.plots.classes import (
+    ClassStyle,
+    class_names,
+    class_styles,
+    classes_of,
+)
 from linmod.plots.theme import verbatim
 
 TINT = 0.16
 _GRID = 400
+# The widths, in heights, of a view that is usable at one scale.
+_NARROWEST, _WIDEST = 1 / 3, 5
 
 
 def points(
@@ -33,7 +43,7 @@ def points(
     *,
     names: Sequence[str] | None = None,
     box: geometry.Box | None = None,
-    equal: bool = True,
+    equal: bool | None = None,
     size: float = 30,
     classes: ArrayLike | None = None,
 ) -> None:
@@ -42,11 +52,14 @@ def points(
     Parameters
     ----------
     names : sequence of str, optional
-        The legend's names for the classes, in sorted order.
+        The legend's names for the classes, in sorted order. If y lacks
+        some, label k takes ``names[k]``, unless ``classes`` says otherwise.
     box : (left, right, bottom, top), optional
         The view; by default it fits the points.
-    equal : bool
-        Whether both axes have one scale, so that angles are true.
+    equal : bool, optional
+        Whether both axes have one scale, so that angles are true. By default
+        they do, unless the view would be over 5 times as wide as it is tall,
+        or over 3 times as tall as it is wide.
     size : float
         The area of a marker.
     classes : array, optional
@@ -57,17 +70,18 @@ def points(
     >>> points([[0, 0], [1, 1]], ["no", "yes"])
     """
     ax = ax or plt.gca()
-    columns = [verbatim(name) for name in getattr(X, "columns", ())]
+    X = columns.aligned(X, ax)
+    features = list(getattr(X, "columns", ()))
     X, y = np.asarray(X, dtype=float), np.asarray(y)
     if X.shape != (len(y), 2):
         raise ValueError(
             f"A plane needs X of shape ({len(y)}, 2), a row for each label, "
             f"not {X.shape}."
         )
-    for i, style in enumerate(
-        class_styles(y if classes is None else np.union1d(classes, y))
-    ):
-        ax.scatter(
+    labels = y if classes is None else np.union1d(classes, y)
+    named = {} if names is None else class_names(labels, names)
+    for style in class_styles(labels):
+        drawn = ax.scatter(
             X[y == style.label, 0],
             X[y == style.label, 1],
             # A triangle or a cross fills less of its square than a disc.
@@ -76,15 +90,19 @@ def points(
             marker=style.marker,
             edgecolors="white",
             linewidths=size / 60,
-            label=verbatim(style.name if names is None else names[i]),
+            label=verbatim(named.get(style.label, style.name)),
             zorder=3,
         )
-    xlabel, ylabel = columns or ("$x_1$", "$x_2$")
-    ax.set(xlabel=xlabel, ylabel=ylabel, aspect="equal" if equal else "auto")
+        columns.remember(drawn, features)
+    xlabel, ylabel = list(map(verbatim, features)) or ("$x_1$", "$x_2$")
+    ax.set(xlabel=xlabel, ylabel=ylabel)
     ax.grid(False)
     ax.margins(0.07)
     if box is not None:
         ax.axis(box)
+    if equal is None:
+        equal = _NARROWEST <= 1 / ax.get_data_ratio() <= _WIDEST
+    ax.set_aspect("equal" if equal else "auto")
 
 
 def boundary(classifier: Any, ax: Axes | None = None, **style: Any) -> None:
@@ -93,11 +111,11 @@ def boundary(classifier: Any, ax: Axes | None = None, **style: Any) -> None:
     >>> boundary(Linear(np.array([1.0, -1.0])), linestyle="--")
     """
     ax = ax or plt.gca()
-    box, classifier = _view(ax), _as_linear(classifier)
+    box, classifier = _view(ax), _as_linear(classifier, ax)
     if isinstance(classifier, Linear) and np.ndim(classifier.w) == 1:
         pieces = [geometry.boundary(classifier, box)]
     else:
-        pieces = _inner_edges(classifier, box)
+        pieces = _inner_edges(classifier, ax)
     gap = np.full((1, 2), np.nan)
     line = np.concatenate([gap, *(np.r_[piece, gap] for piece in pieces)])
     (drawn,) = ax.plot(*line.T, color=palette.INK, linewidth=1.6, zorder=2.5)
@@ -114,12 +132,12 @@ def regions(classifier: Any, ax: Axes | None = None) -> None:
     """
     ax = ax or plt.gca()
     box, styles = _view(ax), class_styles(classes_of(classifier))
-    if isinstance(classifier := _as_linear(classifier), Linear):
+    if isinstance(classifier := _as_linear(classifier, ax), Linear):
         polygons = geometry.regions(classifier, box)
         for style, polygon in zip(styles, polygons, strict=True):
             ax.fill(*polygon.T, color=style.color, alpha=TINT, linewidth=0)
     else:
-        x1, x2, labels = _on_grid(classifier, classifier.predict, box)
+        x1, x2, labels = _on_grid(classifier, classifier.predict, ax)
         for style in styles:
             tint = [to_rgba(style.color, TINT)]
             ax.contourf(x1, x2, labels == style.label, [0.5, 2], colors=tint)
@@ -188,20 +206,30 @@ def ambiguous_regions(
 def probability(classifier: Any, ax: Axes | None = None) -> Any:
     """Shade the positive class's probability; return a colour bar's input.
 
+    The classifier must have two classes. A `Linear`'s score is taken as the
+    log-odds; any other classifier needs ``predict_proba``.
+
     >>> _ = plt.colorbar(probability(Linear(np.array([4.0, 0.0]), -2.0)))
     """
     ax = ax or plt.gca()
+    styles = class_styles(classes_of(classifier))
+    if len(styles) != 2:
+        raise ValueError(
+            f"probability shades 2 classes, not {len(styles)}. "
+            "Use regions for any number."
+        )
 
     def positive(X: Floats) -> Floats:
         if isinstance(classifier, Linear):
-            return sigmoid(classifier.decision_function(X))
+            s = classifier.decision_function(X)
+            return sigmoid(s if s.ndim == 1 else s[:, 1] - s[:, 0])
         return classifier.predict_proba(X)[:, 1]
 
-    negative_color, positive_color = palette.CLASS_COLORS[:2]
+    negative_color, positive_color = (style.color for style in styles)
     shades = LinearSegmentedColormap.from_list(
         "", [negative_color, "white", positive_color]
     )
-    grid = _on_grid(classifier, positive, _view(ax))
+    grid = _on_grid(classifier, positive, ax)
     return ax.contourf(*grid, np.arange(11) / 10, cmap=shades, alpha=0.45)
 
 
@@ -218,7 +246,8 @@ def arrow(
     >>> arrow([0, 0], [0.5, 0.5], text="$w$")
     """
     ax = ax or plt.gca()
-    step = np.subtract(end, start)
+    start, end = columns.aligned(start, ax), columns.aligned(end, ax)
+    step = np.asarray(end) - np.asarray(start)
     tail, tip = tuple(np.asarray(start)), tuple(np.asarray(end))
     look = {"arrowstyle": "-|>", "shrinkA": 0, "shrinkB": 0, "linewidth": 1.8}
     ax.annotate("", tip, tail, arrowprops=look | {"color": color}, zorder=5)
@@ -240,8 +269,9 @@ def highlight(X: ArrayLike, ax: Axes | None = None, label: str = "") -> None:
 
     >>> highlight([0.5, 0.5])
     """
-    x1, x2 = np.reshape(X, (-1, 2)).T
-    (ax or plt.gca()).scatter(
+    ax = ax or plt.gca()
+    x1, x2 = np.asarray(columns.aligned(X, ax)).reshape(-1, 2).T
+    ax.scatter(
         x1,
         x2,
         s=150,
@@ -253,15 +283,16 @@ def highlight(X: ArrayLike, ax: Axes | None = None, label: str = "") -> None:
     )
 
 
-def _as_linear(classifier: Any) -> Any:
+def _as_linear(classifier: Any, ax: Axes) -> Any:
     """Unwrap our own estimators; others' ``coef_`` can mean other things."""
     ours = type(classifier).__module__.startswith("linmod.estimators")
     if not (ours and hasattr(classifier, "coef_")):
         return classifier
-    w, b = classifier.coef_, classifier.intercept_
-    if not np.isfinite(b).all():  # a stream that has not yet shown a class
+    # Through the class, since OneVsAll has coef_ but does not inherit this.
+    model = LinearClassifier._model(classifier)
+    if not np.isfinite(model.b).all():  # a stream has not yet shown a class
         return classifier
-    return Linear(w[0], b[0]) if len(w) == 1 else Linear(w.T, b)
+    return Linear(model.w[columns.feature_order(classifier, ax)], model.b)
 
 
 def _view(ax: Axes) -> geometry.Box:
@@ -272,26 +303,28 @@ def _view(ax: Axes) -> geometry.Box:
 
 
 def _on_grid(
-    classifier: Any, function: Callable[[Any], Any], box: geometry.Box
+    classifier: Any, function: Callable[[Any], Any], ax: Axes
 ) -> tuple[Floats, Floats, Any]:
+    box = _view(ax)
     x1, x2 = np.meshgrid(
         np.linspace(*box[:2], _GRID), np.linspace(*box[2:], _GRID)
     )
-    X = np.c_[x1.ravel(), x2.ravel()]
+    X = np.c_[x1.ravel(), x2.ravel()][:, columns.feature_order(classifier, ax)]
     if hasattr(classifier, "feature_names_in_"):
         X = pd.DataFrame(X, columns=classifier.feature_names_in_)
     return x1, x2, np.reshape(function(X), x1.shape)
 
 
-def _inner_edges(classifier: Any, box: geometry.Box) -> list[Any]:
+def _inner_edges(classifier: Any, ax: Axes) -> list[Any]:
     if not isinstance(classifier, Linear):
-        x1, x2, labels = _on_grid(classifier, classifier.predict, box)
+        x1, x2, labels = _on_grid(classifier, classifier.predict, ax)
         return [
             line
             for label in np.unique(labels)[1:]
             for line in contour_generator(x1, x2, labels == label).lines(0.5)
         ]
     # Each inner edge is a side of two regions; the box's sides are not.
+    box = _view(ax)
     frame, edges = np.reshape(box, (2, 2)).T, {}
     for region in geometry.regions(classifier, box):
         for edge in np.stack([region, np.roll(region, -1, axis=0)], axis=1):
