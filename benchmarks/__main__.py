@@ -2,53 +2,69 @@
 
 import warnings
 from argparse import ArgumentParser
+from itertools import product
 from pathlib import Path
 
-from sklearn.exceptions import ConvergenceWarning
+import linmod
+from benchmarks import curves, report
+from benchmarks.inputs import INPUTS, load
+from benchmarks.jobs import COUNTERPARTS, JOBS
+from benchmarks.measure import STREAMING, measure, measure_defaults, stream
 
-from benchmarks import report
-from benchmarks.inputs import INPUTS
-from benchmarks.jobs import JOBS
-from benchmarks.measure import STREAMING, measure, stream
-
-PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
+DOCS = Path(__file__).parents[1] / "docs"
+NAMES = [*JOBS, *COUNTERPARTS, "stream", "curves"]
 
 
 def main() -> None:
-    """Print each result as it comes; a full run also rewrites the page."""
+    """Print each result as it comes; with --write, publish them too."""
     parser = ArgumentParser(
         "python -m benchmarks",
-        description="Time linmod beside its peers. A run of everything "
-        "rewrites the results in docs/performance.md.",
+        description="Measure linmod beside its peers. An estimator's name is "
+        "the job of timing its defaults.",
     )
-    parser.add_argument("--job", nargs="+", choices=[*JOBS, "stream"])
-    parser.add_argument("--input", nargs="+", choices=INPUTS)
+    parser.add_argument("--job", nargs="+", choices=NAMES, default=NAMES)
+    parser.add_argument("--input", nargs="+", choices=INPUTS, default=INPUTS)
     parser.add_argument(
-        "--write", action="store_true", help="rewrite the page from a subset"
+        "--write", action="store_true", help="put the results in docs/"
     )
     args = parser.parse_args()
-    jobs = args.job or [*JOBS, *([] if args.input else ["stream"])]
     # Peers are cut short on purpose, and some dislike singular data.
-    for category in (ConvergenceWarning, RuntimeWarning):
-        warnings.simplefilter("ignore", category)
+    warnings.simplefilter("ignore")
+    # Time the loops compiled; the first fit of a process is timed apart.
+    for warm in (
+        linmod.Perceptron(max_epochs=20),
+        linmod.SGDLogisticRegression(),
+    ):
+        warm.fit(*load("medium", True, 20_000))
 
-    rows, disagreements = [], []
-    print(report.TIMES_HEADER)
-    for name in args.input or INPUTS:
-        for job in JOBS:
-            if job in jobs and name in JOBS[job].inputs:
-                try:
-                    rows.append(measure(job, name))
-                except AssertionError as error:
-                    disagreements.append(f"{job} on {name}: {error}")
-                else:
-                    print(report.times_line(rows[-1]), flush=True)
-    streams = [stream(name) for name in STREAMING if "stream" in jobs]
-    print(report.summary(rows), report.stream_table(streams), sep="\n\n")
-    if args.write or not (args.job or args.input):
-        report.write(PAGE, rows, streams)
-    if disagreements:
-        raise SystemExit("\n".join(disagreements))
+    rows, failures = [], []
+    for name, job in product(args.input, args.job):
+        if job in JOBS and name in JOBS[job].inputs:
+            try:
+                rows.append(measure(job, name))
+            except LookupError as reason:
+                print(f"{job} on {name}: {reason}")
+            except AssertionError as error:
+                failures.append(f"{job} on {name}: {error}")
+            else:
+                print(report.describe(rows[-1]), flush=True)
+        elif job in COUNTERPARTS:
+            for binary in (True,) if "cancer" in name else (True, False):
+                rows.append(measure_defaults(job, name, binary))
+                print(report.describe(rows[-1]), flush=True)
+    if "stream" in args.job:
+        for name in STREAMING:
+            rows.append(stream(name))
+            print(report.describe(rows[-1]), flush=True)
+    if args.write and rows:
+        report.write(DOCS / "performance.md", rows)
+    if "curves" in args.job:
+        accuracies = curves.measure()
+        print(curves.table(accuracies))
+        if args.write:
+            curves.write(DOCS / "defaults.md", accuracies)
+    if failures:
+        raise SystemExit("\n".join(failures))
 
 
 if __name__ == "__main__":

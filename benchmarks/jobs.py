@@ -15,12 +15,12 @@ from sklearn.multiclass import OneVsOneClassifier, OneVsRestClassifier
 import linmod
 from benchmarks.inputs import INPUTS
 from linmod import multiclass
-from linmod.linear import Floats, Ints, Linear
+from linmod.arrays import Floats, Ints
+from linmod.linear import Linear
 from linmod.logistic import mean_cross_entropy
 
-SKLEARN, INTELEX, NUMPY = "scikit-learn", "intelex", "NumPy"
+SKLEARN, INTELEX = "scikit-learn", "intelex"
 EPOCHS = 5
-POCKET_UPDATES = 200
 # The multiclass logistic peers need minutes on more rows than this.
 MULTICLASS_ROWS = 60_000
 
@@ -58,26 +58,6 @@ class Job:
     inputs: tuple[str, ...] = INPUTS
     max_rows: int = 500_000
     predicts: bool = False
-
-
-class PlainPocket(BaseEstimator):
-    """Pocket as it is usually written: score every row after each update."""
-
-    def fit(self, X: Floats, y: Ints) -> "PlainPocket":
-        rng, positive = np.random.default_rng(0), y == 1
-        w, b, fewest = np.zeros(X.shape[1]), 0.0, len(X) + 1
-        for _ in range(POCKET_UPDATES + 1):
-            wrong = np.flatnonzero((X @ w + b > 0) != positive)
-            if len(wrong) < fewest:
-                self.model_, fewest = Linear(w, b), len(wrong)
-            if not len(wrong):
-                break
-            n = wrong[rng.integers(len(wrong))]
-            w, b = w + (2 * y[n] - 1) * X[n], b + (2 * y[n] - 1)
-        return self
-
-    def predict(self, X: Floats) -> Ints:
-        return (self.model_.predict(X) + 1) // 2
 
 
 class OnTargets(ClassifierMixin, BaseEstimator):
@@ -147,21 +127,8 @@ def sgd(order: str, X: Floats) -> Contest:
     )
 
 
-def pocket(X: Floats) -> Contest:
-    return Contest(
-        linmod.Pocket(
-            max_updates=POCKET_UPDATES, init="zeros", random_state=0
-        ),
-        [Peer(NUMPY, "plain NumPy", PlainPocket())],
-        similar_accuracy,
-        lambda X, y: linmod.perceptron.pocket(
-            X, 2 * y - 1, max_updates=POCKET_UPDATES, seed=0
-        ),
-    )
-
-
 def least_squares(X: Floats) -> Contest:
-    alpha = float(X.shape[1] > len(X))
+    alpha = 1.0
     peers = [
         Peer(
             SKLEARN,
@@ -172,14 +139,14 @@ def least_squares(X: Floats) -> Contest:
         for solver in ("cholesky", "svd", "lsqr", "sparse_cg", "sag", "saga")
     ]
     for library, models in _libraries().items():
-        model = models.Ridge(alpha) if alpha else models.LinearRegression()
+        model = models.Ridge(alpha)
         peers.append(Peer(library, type(model).__name__, OnTargets(model)))
     return Contest(
         linmod.LeastSquaresClassifier(alpha),
         peers,
         same_predictions,
         lambda X, y: linmod.least_squares.least_squares(
-            X, linmod.least_squares.one_hot(y)
+            X, linmod.least_squares.one_hot(y), alpha=alpha
         ),
     )
 
@@ -191,7 +158,7 @@ def fisher(X: Floats) -> Contest:
     ]
     # The peers divide the pooled scatter by N, and linmod by N - K.
     return Contest(
-        linmod.FisherDiscriminant(),
+        linmod.FisherDiscriminant(shrinkage=0.0),
         peers,
         lambda ours, theirs, X, y: bool(
             np.mean(ours.predict(X) != theirs.predict(X)) <= 0.01
@@ -252,7 +219,7 @@ def _logistic_peers(
         SKLEARN: ["lbfgs", "newton-cg", "newton-cholesky", "sag", "saga"],
         INTELEX: ["lbfgs", "newton-cg"],
     }
-    if X.shape[1] > len(X):  # its Hessian would take gigabytes, or minutes
+    if X.shape[1] * (1 if binary else 10) > 5000:  # a Hessian of gigabytes
         solvers[SKLEARN].remove("newton-cholesky")
     if binary and alpha:
         solvers[SKLEARN].append("liblinear")
@@ -294,19 +261,25 @@ def _without(*names: str) -> tuple[str, ...]:
 
 _ALL = linmod.OneVsAll, OneVsRestClassifier
 _ONE = linmod.OneVsOne, OneVsOneClassifier
-_MANY_CLASSES = _without("cancer")
-_WELL_SCALED = ("small", "medium", "large", "digits")
+_MANY_CLASSES = _without("cancer", "cancer-powers")
+_SOME = ("iris", "digits", "health-powers", "images", "medium", "large")
+_INSEPARABLE = (
+    "survey-one-hot",
+    "health-powers",
+    "medium",
+    "medium-rare",
+    "large-correlated",
+)
 
 JOBS = {
     "perceptron": Job(perceptron, True),
     "sgd": Job(partial(sgd, "cyclic"), True),
-    "sgd-shuffled": Job(partial(sgd, "shuffled"), True, _WELL_SCALED),
-    "pocket": Job(pocket, True, _WELL_SCALED, 100_000),
+    "sgd-shuffled": Job(partial(sgd, "shuffled"), True, _SOME),
     "least-squares": Job(least_squares, False),
     "fisher": Job(fisher, False, _without("wide")),
     "logistic": Job(partial(logistic, 1.0, True), True),
     "logistic-unpenalised": Job(
-        partial(logistic, 0.0, True), True, ("medium", "medium-rare", "large")
+        partial(logistic, 0.0, True), True, _INSEPARABLE
     ),
     "multinomial": Job(
         partial(logistic, 1.0, False), False, _MANY_CLASSES, MULTICLASS_ROWS
@@ -318,12 +291,21 @@ JOBS = {
         partial(reduction, *_ONE), False, _MANY_CLASSES, MULTICLASS_ROWS
     ),
     "ovo-least-squares": Job(
-        partial(ridge_reduction, *_ONE), False, _WELL_SCALED, 200_000
+        partial(ridge_reduction, *_ONE), False, _SOME, 200_000
     ),
     "ova-predict": Job(
-        partial(ridge_reduction, *_ALL), False, _WELL_SCALED, 200_000, True
+        partial(ridge_reduction, *_ALL), False, _SOME, 200_000, True
     ),
     "ovo-predict": Job(
-        partial(ridge_reduction, *_ONE), False, _WELL_SCALED, 200_000, True
+        partial(ridge_reduction, *_ONE), False, _SOME, 200_000, True
     ),
+}
+
+# What a user of scikit-learn would call in place of each default estimator.
+COUNTERPARTS = {
+    "Perceptron": linear_model.Perceptron(),
+    "LeastSquaresClassifier": linear_model.RidgeClassifier(),
+    "LogisticRegression": linear_model.LogisticRegression(),
+    "SGDLogisticRegression": linear_model.SGDClassifier("log_loss"),
+    "FisherDiscriminant": LinearDiscriminantAnalysis(),
 }

@@ -4,7 +4,7 @@ import pickle
 import subprocess
 import sys
 import tracemalloc
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from time import perf_counter, sleep
@@ -15,9 +15,9 @@ from sklearn.base import clone
 
 import linmod
 from benchmarks.inputs import load
-from benchmarks.jobs import INTELEX, JOBS
+from benchmarks.jobs import COUNTERPARTS, INTELEX, JOBS, MULTICLASS_ROWS
 from benchmarks.peers import fastest_settings, thread_pools
-from linmod.linear import Floats, Ints
+from linmod.arrays import Floats, Ints
 
 Row = dict[str, Any]
 Call = Callable[[], object]
@@ -29,6 +29,7 @@ STREAMING = (
     "FisherDiscriminant",
 )
 FIRST_CALLS = ("perceptron", "sgd", "least-squares", "fisher", "logistic")
+FUNCTION_INPUTS = ("iris", "digits", "medium")
 ROUNDS = 3
 BURST_SECONDS = 0.06
 PATIENCE_SECONDS = 2.0
@@ -39,11 +40,10 @@ FIRST_CALL = """
 import pickle, sys, time, warnings
 warnings.simplefilter("ignore")
 X, y, pickled = pickle.load(sys.stdin.buffer)
-started = time.perf_counter()
 estimator = pickle.loads(pickled)
-imported = time.perf_counter()
+started = time.perf_counter()
 estimator.fit(X, y)
-print(imported - started, time.perf_counter() - imported)
+print(time.perf_counter() - started)
 """
 
 
@@ -53,14 +53,14 @@ def measure(job_name: str, input_name: str) -> Row:
     X, y = load(input_name, job.binary, job.max_rows)
     contest = job.contest(X)
 
-    def call(estimator: Any, n_rows: int | None = None) -> Call:
+    def call(estimator: Any) -> Call:
         if job.predicts:
-            return partial(estimator.fit(X, y).predict, X[:n_rows])
-        return partial(estimator.fit, X[:n_rows], y[:n_rows])
+            return partial(estimator.fit(X, y).predict, X)
+        return partial(estimator.fit, X, y)
 
     settings = fastest_settings(contest, X, y)
     if all(one.peer.library == INTELEX for one in settings):
-        raise AssertionError("no peer agrees")
+        raise LookupError("no peer reaches the same result")
     # scikit-learn's thread pools can hinder each other on quick fits.
     settings += [
         replace(one, threads=1)
@@ -74,14 +74,14 @@ def measure(job_name: str, input_name: str) -> Row:
         f"{one.peer.library} {one.label}": (call(one.estimator()), one.threads)
         for one in settings
     }
-    if input_name == "small" and contest.plain:
-        calls["plain"] = partial(contest.plain, X, y), None
-    if input_name == "large":
-        calls["tenth"] = call(clone(contest.ours), len(X) // 10), None
+    if input_name in FUNCTION_INPUTS and contest.plain:
+        calls["function"] = partial(contest.plain, X, y), None
     times = interleaved(calls)
 
-    row: Row = {"job": job_name, "input": input_name, "shape": X.shape}
-    row |= {key: times.get(key) for key in ("linmod", "plain", "tenth")}
+    row: Row = {"job": job_name, "input": input_name}
+    row |= {"rows": len(X), "columns": X.shape[1]}
+    row |= {key: times.get(key) for key in ("linmod", "function")}
+    row["classes"] = y.max() + 1
     row["memory"] = peak_bytes(calls["linmod"][0]) / X.nbytes
     ranked = sorted(
         (times[f"{one.peer.library} {one.label}"], n)
@@ -93,15 +93,29 @@ def measure(job_name: str, input_name: str) -> Row:
         row |= {key: seconds, f"{key}_setting": one.label}
         if key == "peer":
             best = one.estimator()
-    row["over_all"] = ranked[0][0] / row["linmod"]
     if row["peer"] < PATIENCE_SECONDS:
         row["peer_memory"] = peak_bytes(call(best)) / X.nbytes
-    if input_name in ("small", "medium") and job_name in FIRST_CALLS:
-        row["first"] = first_call(contest.ours, X, y)
+    if input_name in ("iris", "medium", "large") and job_name in FIRST_CALLS:
+        row["first_fit"] = first_fit(contest.ours, X, y)
     return row
 
 
-def interleaved(calls: dict[str, tuple[Call, int | None]]) -> dict[str, float]:
+def measure_defaults(name: str, input_name: str, binary: bool) -> Row:
+    """Time an estimator and its counterpart, both with no settings."""
+    X, y = load(input_name, binary, 500_000 if binary else MULTICLASS_ROWS)
+    peer = partial(COUNTERPARTS[name].fit, X, y)
+    ours = partial(getattr(linmod, name)().fit, X, y)
+    times = interleaved(
+        {"linmod": (ours, None), "peer": (peer, None), "alone": (peer, 1)}
+    )
+    times["peer"] = min(times["peer"], times.pop("alone"))
+    row: Row = {"job": name, "input": input_name, "classes": y.max() + 1}
+    return row | {"rows": len(X), "columns": X.shape[1]} | times
+
+
+def interleaved(
+    calls: Mapping[str, tuple[Call, int | None]],
+) -> dict[str, float]:
     """Let the calls take turns, and return the best time of each."""
     best = dict.fromkeys(calls, np.inf)
     for turn in range(ROUNDS):
@@ -127,13 +141,13 @@ def peak_bytes(call: Call) -> int:
         tracemalloc.stop()
 
 
-def first_call(estimator: Any, X: Floats, y: Ints) -> list[float]:
-    """Time the imports and the first fit in a fresh process."""
+def first_fit(estimator: Any, X: Floats, y: Ints) -> float:
+    """Time the first fit in a fresh process, after its imports."""
     printed = subprocess.check_output(
         [sys.executable, "-c", FIRST_CALL],
         input=pickle.dumps((X, y, pickle.dumps(estimator))),
     )
-    return list(map(float, printed.split()))
+    return float(printed)
 
 
 def stream(name: str, n_rows: int = 20_000_000) -> Row:
@@ -152,10 +166,5 @@ def stream(name: str, n_rows: int = 20_000_000) -> Row:
     feed(1)
     early = peak_bytes(partial(feed, 9))
     late = peak_bytes(partial(feed, n_rows // 100_000 - 10))
-    return {
-        "estimator": name,
-        "rows": n_rows,
-        "seconds": sum(seconds),
-        "early_bytes": early,
-        "late_bytes": late,
-    }
+    row: Row = {"job": "stream", "input": name, "rows": n_rows, "columns": 10}
+    return row | {"classes": 2, "linmod": sum(seconds), "growth": late / early}

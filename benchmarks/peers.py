@@ -12,10 +12,14 @@ from sklearn.base import clone
 from threadpoolctl import ThreadpoolController
 
 from benchmarks.jobs import INTELEX, Contest, Peer
-from linmod.linear import Floats, Ints
+from linmod.arrays import Floats, Ints
 
 # On larger data, only the settings that do well on this many rows run.
-SCREENING_ROWS = 5000
+SCREENING_ROWS = 10_000
+
+# A peer that has run this many times as long as linmod, or for a second if
+# that is more, and still disagrees, is given up.
+PATIENCE = 8
 
 
 @dataclass(frozen=True)
@@ -27,12 +31,14 @@ class Setting:
     digits: int = 2
     max_iter: int = 4
     seconds: float = 0.0
+    agrees: bool = True
 
     @property
     def label(self) -> str:
         """The setting in a few words."""
         parts = [self.peer.name]
         parts += [f"tol 1e-{self.digits}"] * self.peer.tunable
+        parts += ["given up"] * (not self.agrees)
         return ", ".join(parts + ["1 thread"] * (self.threads == 1))
 
     def estimator(self) -> Any:
@@ -54,14 +60,16 @@ def thread_pools() -> ThreadpoolController:
 def fastest_settings(contest: Contest, X: Floats, y: Ints) -> list[Setting]:
     """Return the settings that agree with linmod and are about the fastest.
 
-    scikit-learn's are there even if intelex beats them.
+    scikit-learn's are there even if intelex beats them. If all of those are
+    given up, the quickest failure stands in: it understates their time.
     """
     settings = [Setting(peer) for peer in contest.peers]
-    if len(X) > SCREENING_ROWS:
+    if len(X) > 3 * SCREENING_ROWS:
         head = slice(SCREENING_ROWS)
         found = _search(contest, settings, X[head], y[head], slack=2.0)
         settings = [
-            replace(one, digits=max(one.digits - 1, 2)) for one in found
+            replace(one, digits=max(one.digits - 1, 2), agrees=True)
+            for one in found
         ]
     return _search(contest, settings, X, y, slack=1.2)
 
@@ -73,7 +81,10 @@ def _search(
 
     A setting drops out when it is ``slack`` times slower than the best.
     """
+    started = perf_counter()
     ours, order = clone(contest.ours).fit(X, y), count()
+    patience = max(PATIENCE * (perf_counter() - started), 1.0)
+    given_up: list[Setting] = []
     queue = [(0.0, next(order), setting) for setting in settings]
     found: list[Setting] = []
 
@@ -92,6 +103,8 @@ def _search(
         setting, fitted, cut_short = _attempt(setting, X, y)
         if fitted is not None and contest.agree(ours, fitted, X, y):
             found.append(setting)
+        elif setting.peer.tunable and setting.seconds > patience:
+            given_up.append(replace(setting, agrees=False))
         elif fitted is not None and setting.peer.tunable:
             setting = replace(
                 setting,
@@ -100,6 +113,9 @@ def _search(
             )
             if setting.digits <= 12:
                 heappush(queue, (setting.seconds, next(order), setting))
+    if all(one.peer.library == INTELEX for one in found):
+        failures = [one for one in given_up if one.peer.library != INTELEX]
+        found += sorted(failures, key=lambda one: one.seconds)[:1]
     return [setting for setting in found if setting.seconds <= limit(setting)]
 
 
@@ -112,7 +128,7 @@ def _attempt(
         started = perf_counter()
         try:
             estimator.fit(X, y)
-        except np.linalg.LinAlgError:
+        except (np.linalg.LinAlgError, ValueError):
             return setting, None, False
         seconds = perf_counter() - started
     if seconds < 0.05 and not setting.seconds:  # the first call pays extra

@@ -1,161 +1,145 @@
-"""Turn results into the tables and the chart of docs/performance.md."""
+"""Turn timings into docs/performance.md, its chart and its CSV file."""
 
 import os
 import platform
-from collections.abc import Iterable
 from importlib.metadata import distributions
 from pathlib import Path
 from statistics import geometric_mean
-from typing import Any
 
+import pandas as pd
 from cpuinfo import get_cpu_info
 
 from benchmarks.chart import draw
-from benchmarks.jobs import JOBS
+from benchmarks.jobs import COUNTERPARTS, JOBS
 from benchmarks.measure import Row
+from benchmarks.pages import rewrite, table
 
-MARKER = "<!-- python -m benchmarks writes everything below this line. -->"
 PACKAGES = ("numba", "numpy", "scikit-learn", "scikit-learn-intelex")
+KEY = ["job", "input", "classes"]
+
+# An input with this many numbers is medium or large.
+BIG = 250_000
 
 
-def line(cells: Iterable[object]) -> str:
-    """Format a row of a Markdown table."""
-    return "| " + " | ".join(map(str, cells)) + " |"
+def describe(row: Row) -> str:
+    """Format one result for the terminal."""
+    text = "{job} on {input}, {rows} x {columns}, K = {classes}".format(**row)
+    text += f": {1000 * row['linmod']:,.1f} ms"
+    for key in ("peer", "intelex"):
+        if key in row:
+            text += f"; {row[key] / row['linmod']:.2f}x {key}"
+            text += f" {row.get(key + '_setting', '')}"
+    return text
 
 
-def header(*names: str) -> str:
-    """Format the head of a Markdown table."""
-    return line(names) + "\n|" + "---|" * len(names)
+def write(page: Path, rows: list[Row]) -> None:
+    """Merge the rows into the page's CSV file, and summarise that file."""
+    path, results = page.with_suffix(".csv"), pd.DataFrame(rows)
+    if path.exists():
+        results = pd.concat([pd.read_csv(path), results])
+    results = results.drop_duplicates(KEY, keep="last").sort_values(KEY)
+    results.to_csv(path, index=False, float_format="%.4g")
 
-
-TIMES_HEADER = header(
-    "job",
-    "input",
-    "linmod, ms",
-    "peer, ms",
-    "speed-up",
-    "over intelex",
-    "memory / X",
-    "peer's memory / X",
-    "peer's setting",
-)
-
-
-def times_line(row: Row) -> str:
-    """Format one job on one input."""
-    N, d = row["shape"]
-    return line(
-        [
-            row["job"],
-            f"{row['input']}, {N:,} × {d:,}",
-            _ms(row["linmod"]),
-            _ms(row["peer"]),
-            _ratio(row["peer"] / row["linmod"]),
-            _ratio(row["intelex"] / row["linmod"]) if "intelex" in row else "",
-            f"{row['memory']:.2f}",
-            f"{row['peer_memory']:.2f}" if "peer_memory" in row else "",
-            row["peer_setting"],
-        ]
-    )
-
-
-def summary(rows: list[Row]) -> str:
-    """Set each target beside what was measured."""
-    big = [r for r in rows if r["input"].startswith(("medium", "large"))]
-    fits = [row for row in big if not JOBS[row["job"]].predicts]
-    rivalled = [row for row in fits if row["job"] != "pocket"]
-    small = [row for row in rows if row["input"] == "small"]
-
-    def speed_ups(rows: list[Row], ours: str = "linmod") -> dict[str, float]:
-        return {_name(r): r["peer"] / r[ours] for r in rows if r[ours]}
-
-    over_all = {_name(row): row["over_all"] for row in big}
-    votes = speed_ups([row for row in big if row["job"] == "ovo-predict"])
-    memory = {_name(row): row["memory"] for row in big}
-    growth = {_name(r): r["linmod"] / r["tenth"] for r in big if r["tenth"]}
-    versus = speed_ups(rivalled)
-    small_plain = [row for row in small if row["job"] != "pocket"]
-    lines = [
-        _bound("medium and large fits, over scikit-learn", versus, min, 2),
-        _mean("the same", versus, 5),
-        _bound("one-vs-one prediction, over scikit-learn", votes, min, 10),
-        _bound("medium and large jobs, over any peer", over_all, min, 1),
-        _mean("the same", over_all, 2),
-        _bound("small, the estimators", speed_ups(small), min, 1),
-        _bound(
-            "small, the functions", speed_ups(small_plain, "plain"), min, 5
+    results = pd.read_csv(path)
+    results["ratio"] = results["peer"] / results["linmod"]
+    fastest = results[["peer", "intelex"]].min(axis=1)
+    results["over_all"] = fastest / results["linmod"]
+    same = results[results["job"].isin(JOBS)]
+    draw(same).savefig(page.with_suffix(".png"), dpi=110)
+    rewrite(
+        page,
+        "## Results",
+        f"{_machine()} [{path.name}]({path.name}) has each time, in seconds.",
+        "### For the same result",
+        _headline(same),
+        _by_job(same),
+        f"![Speed-up of each job on each input]({page.stem}.png)",
+        "### Defaults against defaults",
+        _defaults(results[results["job"].isin(COUNTERPARTS)]),
+        "### The functions",
+        "The speed-up of the plain function over the same peer.",
+        _pivot(
+            same.assign(
+                cell=(same["peer"] / same["function"]).dropna().map(_ratio)
+            )
         ),
-        _bound("extra memory, over the size of X", memory, max, 1),
-        _bound("time for ten times the rows", growth, max, 12),
-    ]
-    head = header("measure", "target", "measured", "met")
-    return "\n".join([head, *filter(None, lines)])
-
-
-def first_call_table(rows: list[Row]) -> str:
-    """Format the times that a fresh process takes."""
-    lines = [
-        line([row["job"], row["input"], *map(_ms, row["first"])])
-        for row in rows
-        if "first" in row
-    ]
-    head = header("job", "input", "imports, ms", "first fit, ms")
-    return "\n".join([head, *lines])
-
-
-def plain_table(rows: list[Row]) -> str:
-    """Format the times of the functions on the small input."""
-    lines = [
-        line([r["job"], _ms(r["plain"]), _ratio(r["peer"] / r["plain"])])
-        for r in rows
-        if r["plain"]
-    ]
-    return "\n".join([header("job", "function, ms", "speed-up"), *lines])
-
-
-def stream_table(streams: list[Row]) -> str:
-    """Format the results of `benchmarks.measure.stream`."""
-    head = header(
-        "estimator",
-        "rows",
-        "seconds",
-        "peak MB, first million",
-        "peak MB, later",
+        "### The first fit of a process",
+        "In milliseconds, after the imports.",
+        _pivot(same.assign(cell=same["first_fit"].dropna().map(_ms))),
+        "### Streams",
+        _streams(results[results["job"] == "stream"]),
     )
-    lines = [
-        line(
+
+
+def _headline(same: pd.DataFrame) -> str:
+    fitting = [name for name, job in JOBS.items() if not job.predicts]
+    big = same["rows"] * same["columns"] >= BIG
+    fits = same[big & same["job"].isin(fitting)]
+    return (
+        f"On the {len(fits)} fits to {BIG:,} numbers or more, linmod runs at "
+        f"{geometric_mean(fits['ratio']):.1f} times scikit-learn's speed in "
+        f"geometric mean. {sum(fits['ratio'] >= 2)} reach twice its speed, "
+        f"and {sum(fits['over_all'] < 1)} are slower than some peer. The "
+        "table covers the small inputs too."
+    )
+
+
+def _by_job(same: pd.DataFrame) -> str:
+    lines = []
+    for job in JOBS:
+        rows = same[same["job"] == job].sort_values("over_all")
+        losses = [
+            f"{row.input} {row.over_all:.2f}×"
+            + " (intelex)" * (row.over_all < row.ratio)
+            for row in rows[rows["over_all"] < 1].itertuples()
+        ]
+        lines.append(
             [
-                row["estimator"],
-                f"{row['rows']:,}",
-                f"{row['seconds']:.1f}",
-                f"{row['early_bytes'] / 1e6:.1f}",
-                f"{row['late_bytes'] / 1e6:.1f}",
+                job,
+                _ratio(geometric_mean(rows["ratio"])),
+                f"{sum(rows['ratio'] >= 2)} of {len(rows)}",
+                ", ".join(losses) or "none",
             ]
         )
-        for row in streams
-    ]
-    return "\n".join([head, *lines]) if lines else ""
+    return table(["job", "mean speed-up", "at least 2×", "losses"], lines)
 
 
-def write(page: Path, rows: list[Row], streams: list[Row]) -> None:
-    """Replace what follows `MARKER` in the page, and redraw its chart."""
-    rows = sorted(rows, key=lambda row: list(JOBS).index(row["job"]))
-    chart = page.with_suffix(".png")
-    sections = {
-        "Results": f"{_machine()}\n\n{summary(rows)}\n\n"
-        f"![Speed-up of each job on each input]({chart.name})",
-        "Every job": "\n".join([TIMES_HEADER, *map(times_line, rows)]),
-        "The functions, on the small input": plain_table(rows),
-        "The first call in a fresh process": first_call_table(rows),
-        "Streams": stream_table(streams),
-    }
-    prose, _ = page.read_text(encoding="utf-8").split(MARKER)
-    results = [
-        f"## {name}\n\n{text}" for name, text in sections.items() if text
-    ]
-    draw(rows).savefig(chart, dpi=110)
-    page.write_text(
-        "\n\n".join([prose + MARKER, *results]) + "\n", encoding="utf-8"
+def _defaults(defaults: pd.DataFrame) -> str:
+    lines = []
+    for name, peer in COUNTERPARTS.items():
+        rows = defaults[defaults["job"] == name].sort_values("ratio")
+        worst = rows.iloc[0]
+        lines.append(
+            [
+                f"`{name}`",
+                f"`{type(peer).__name__}`",
+                _ratio(geometric_mean(rows["ratio"])),
+                f"{_ratio(worst.ratio)} ({worst.input}, K = {worst.classes})",
+            ]
+        )
+    return table(["linmod", "peer", "mean speed-up", "the worst"], lines)
+
+
+def _pivot(results: pd.DataFrame) -> str:
+    cells = results.dropna(subset="cell").pivot(
+        index="job", columns="input", values="cell"
+    )
+    return table(["job", *cells.columns], cells.fillna("").itertuples())
+
+
+def _streams(streams: pd.DataFrame) -> str:
+    names = ["estimator", "rows", "seconds", "peak memory, late over early"]
+    return table(
+        names,
+        (
+            [
+                f"`{r.input}`",
+                f"{r.rows:,}",
+                f"{r.linmod:.1f}",
+                f"{r.growth:.2f}",
+            ]
+            for r in streams.itertuples()
+        ),
     )
 
 
@@ -172,42 +156,10 @@ def _machine() -> str:
     )
 
 
-def _bound(
-    what: str, values: dict[str, float], worst: Any, target: float
-) -> str:
-    """Report the worst of the values, and how many meet the target."""
-    if not values:
-        return ""
-    name = worst(values, key=values.get)
-    met = sum(worst(value, target) == target for value in values.values())
-    return line(
-        [
-            f"{what}: the worst",
-            f"{'≥' if worst is min else '≤'} {target}×",
-            f"{values[name]:.2f}× ({name})",
-            f"{met} of {len(values)}",
-        ]
-    )
-
-
-def _mean(what: str, values: dict[str, float], target: float) -> str:
-    if not values:
-        return ""
-    mean = geometric_mean(values.values())
-    met = "yes" if mean >= target else "no"
-    return line(
-        [f"{what}: geometric mean", f"≥ {target}×", f"{mean:.2f}×", met]
-    )
-
-
-def _name(row: Row) -> str:
-    return f"{row['job']}, {row['input']}"
-
-
 def _ms(seconds: float) -> str:
-    return f"{seconds * 1000:,.{2 if seconds < 0.01 else 0}f}"
+    return f"{seconds * 1000:,.0f}"
 
 
 def _ratio(ratio: float) -> str:
     """Format a speed-up; a loss is in bold."""
-    return f"{ratio:.1f}×" if ratio >= 1 else f"**{ratio:.2f}×**"
+    return f"{ratio:.1f}×" if ratio >= 1 else f"**{ratio:.2g}×**"

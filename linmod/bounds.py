@@ -7,7 +7,8 @@ from numbers import Real
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linmod.linear import Floats, Ints, augment
+from linmod.arrays import Floats, Ints
+from linmod.linear import augment
 
 MAX_CANDIDATES = 200_000
 _FLAT = 1e-9

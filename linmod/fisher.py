@@ -1,18 +1,76 @@
 """Fisher's discriminant: the directions that best separate the classes."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linmod.eigenproblem import NO_CORRELATION, Axes, find_axes
-from linmod.inputs import (
-    check_every_class,
-    check_finite,
-    check_number,
-    real_array,
-)
-from linmod.linear import Floats, Linear
-from linmod.numerics.algebra import ROUNDING, TINY, well_conditioned
+from linmod import inputs
+from linmod.algebra import ROUNDING, well_conditioned
+from linmod.arrays import Floats
+from linmod.fisher_axes import NO_CORRELATION, Axes, find_axes, shrunk
+from linmod.linear import Linear
 from linmod.scatter import ClassStatistics, class_statistics
+
+
+def direction(X: ArrayLike, y: ArrayLike, *, shrinkage: float = 0.0) -> Floats:
+    r"""Return the unit vector :math:`w \propto S_W^{-1} (m_2 - m_1)`.
+
+    It maximises the `criterion`, and points towards the second of two
+    classes. The arguments are those of `discriminant`.
+    """
+    stats = _statistics(X, y, two_classes=True)
+    m1, m2 = stats.means
+    w = solve_within(stats, m2 - m1, shrinkage)
+    if stats.counts.sum() * w @ (m2 - m1) < NO_CORRELATION**2:
+        raise ValueError("the class means are equal: no direction is best")
+    return w / np.linalg.norm(w)
+
+
+def gaussian_rule(
+    stats: ClassStatistics,
+    priors: Floats,
+    solve: Callable[[Floats], Floats],
+) -> Linear:
+    r"""Return the K scores of `discriminant`; ``solve`` divides by S_W."""
+    m = stats.mean
+    offsets = (stats.means - m).T * (priors > 0)
+    w = stats.degrees_of_freedom * solve(offsets)
+    with np.errstate(divide="ignore"):  # a class not yet seen has prior 0
+        b = np.log(priors) - m @ w - (offsets * w).sum(axis=0) / 2
+    return Linear(w, b)
+
+
+def solve_within(
+    stats: ClassStatistics, differences: Floats, shrinkage: float = 0.0
+) -> Floats:
+    r"""Multiply differences (d,) or (d, M) of means by :math:`S_W^{-1}`.
+
+    Where :math:`S_W` has no inverse, Fisher's axes stand in for it.
+
+    >>> stats = class_statistics([[0], [2], [5], [9]], [0, 0, 1, 1])
+    >>> solve_within(stats, stats.means[1] - stats.means[0]).round(9)
+    array([0.6])
+    """
+    R, ridge = shrunk(stats, shrinkage)
+    if stats.n_rows > len(differences):
+        S_W = R.T @ R + ridge * np.eye(len(differences))
+        if _invertible(S_W, stats):
+            return np.asarray(np.linalg.solve(S_W, differences), float)
+    return solve_by_axes(stats, find_axes(stats, shrinkage), differences)
+
+
+def solve_by_axes(
+    stats: ClassStatistics, found: Axes, differences: Floats
+) -> Floats:
+    r"""Do `solve_within`, given the axes A.
+
+    On differences of means, :math:`A A^\top` acts as
+    :math:`(N - K) S_W^{-1}`.
+    """
+    A = found.scalings
+    return A @ (A.T @ differences) / stats.degrees_of_freedom
 
 
 def criterion(w: ArrayLike, X: ArrayLike, y: ArrayLike) -> float | Floats:
@@ -35,82 +93,15 @@ def criterion(w: ArrayLike, X: ArrayLike, y: ArrayLike) -> float | Floats:
     3.6
     """
     stats = _statistics(X, y, two_classes=True)
-    w, d = real_array("w", w), stats.means.shape[1]
+    w, d = inputs.real_array("w", w), stats.means.shape[1]
     if w.ndim not in (1, 2) or len(w) != d:
         raise ValueError(f"w must have shape ({d},) or ({d}, M): {w.shape}")
-    check_finite("w", w)
+    inputs.check_finite("w", w)
     gap = (stats.means[1] - stats.means[0]) @ w
     spread = np.sum((stats.within_root @ w) ** 2, axis=0)
     with np.errstate(divide="ignore"):
         J = gap**2 / np.where(gap == 0, 1.0, spread)
     return J if w.ndim == 2 else float(J)
-
-
-def direction(X: ArrayLike, y: ArrayLike, *, shrinkage: float = 0.0) -> Floats:
-    r"""Return the unit vector :math:`w \propto S_W^{-1} (m_2 - m_1)`.
-
-    It maximises the `criterion`, and points towards the second class.
-
-    Parameters
-    ----------
-    X : array of shape (N, d)
-    y : array of shape (N,), with labels ±1, or 0 and 1
-    shrinkage : float between 0 and 1
-        :math:`\gamma`, which replaces :math:`S_W` with
-        :math:`(1 - \gamma) S_W + \gamma \operatorname{tr}(S_W) I / d`.
-
-    Examples
-    --------
-    The means differ along both features, but the first is far noisier:
-
-    >>> X = [[-3, 0], [3, 0], [0, -1], [0, 1], [1, 1]]
-    >>> w = direction(X, [0, 0, 0, 0, 1])
-    >>> (w / w[0]).round(9)
-    array([1., 9.])
-    """
-    stats = _statistics(X, y, two_classes=True)
-    m1, m2 = stats.means
-    w = solve_within(stats, m2 - m1, shrinkage)
-    if stats.counts.sum() * w @ (m2 - m1) < NO_CORRELATION**2:
-        raise ValueError("the class means are equal: no direction is best")
-    return w / np.linalg.norm(w)
-
-
-def solve_within(
-    stats: ClassStatistics,
-    differences: Floats,
-    shrinkage: float = 0.0,
-    known_axes: Axes | None = None,
-) -> Floats:
-    r"""Multiply differences between class means by :math:`S_W^{-1}`.
-
-    Where :math:`S_W` has no inverse, Fisher's axes A stand in for it: on
-    such differences :math:`A A^\top` acts as :math:`(N - K) S_W^{-1}`.
-
-    Parameters
-    ----------
-    stats : ClassStatistics
-    differences : array of shape (d,) or (d, M)
-    shrinkage : float, as for `direction`
-    known_axes : Axes, optional
-        The axes of ``stats``, if they have been found already.
-
-    Examples
-    --------
-    >>> stats = class_statistics([[0], [2], [5], [9]], [0, 0, 1, 1])
-    >>> solve_within(stats, stats.means[1] - stats.means[0]).round(9)
-    array([0.6])
-    """
-    check_number("shrinkage", shrinkage, at_most=1.0)
-    d = len(differences)
-    if stats.n_rows > d:
-        S_W = stats.within
-        if shrinkage:
-            S_W += shrinkage * (np.trace(S_W) / d * np.eye(d) - S_W)
-        if _invertible(S_W, stats):
-            return np.asarray(np.linalg.solve(S_W, differences), float)
-    A = (known_axes or find_axes(stats, shrinkage)).scalings
-    return A @ (A.T @ differences) / stats.degrees_of_freedom
 
 
 def axes(X: ArrayLike, y: ArrayLike, *, shrinkage: float = 0.0) -> Axes:
@@ -120,7 +111,7 @@ def axes(X: ArrayLike, y: ArrayLike, *, shrinkage: float = 0.0) -> Axes:
     ----------
     X : array of shape (N, d)
     y : array of shape (N,), with labels ±1 or 0..K-1
-    shrinkage : float, as for `direction`
+    shrinkage : float, as for `discriminant`
 
     Examples
     --------
@@ -152,7 +143,9 @@ def discriminant(
     ----------
     X : array of shape (N, d)
     y : array of shape (N,), with labels ±1 or 0..K-1
-    shrinkage : float, as for `direction`
+    shrinkage : float between 0 and 1
+        :math:`\gamma`, which replaces :math:`S_W` with
+        :math:`(1 - \gamma) S_W + \gamma \operatorname{tr}(S_W) I / d`.
     priors : array of shape (K,), optional
         The probabilities :math:`\pi_k`; by default :math:`N_k / N`.
 
@@ -163,31 +156,9 @@ def discriminant(
     [2.] -6.0
     """
     stats = _statistics(X, y)
-    model = gaussian_rule(stats, class_priors(stats, priors), shrinkage)
+    solve = partial(solve_within, stats, shrinkage=shrinkage)
+    model = gaussian_rule(stats, class_priors(stats, priors), solve)
     return log_odds(model) if np.min(y) < 0 else model
-
-
-def gaussian_rule(
-    stats: ClassStatistics,
-    priors: Floats,
-    shrinkage: float = 0.0,
-    known_axes: Axes | None = None,
-) -> Linear:
-    """Return the K scores of `discriminant`, given the priors (K,).
-
-    The other arguments are as for `solve_within`.
-
-    >>> stats = class_statistics([[0], [2], [4], [6]], [0, 0, 1, 1])
-    >>> gaussian_rule(stats, np.array([0.5, 0.5])).w.round(9)
-    array([[-1.,  1.]])
-    """
-    m = stats.mean
-    offsets = (stats.means - m).T * (priors > 0)
-    w = solve_within(stats, offsets, shrinkage, known_axes)
-    w *= stats.degrees_of_freedom
-    with np.errstate(divide="ignore"):  # a class not yet seen has prior 0
-        b = np.log(priors) - m @ w - (offsets * w).sum(axis=0) / 2
-    return Linear(w, b)
 
 
 def log_odds(model: Linear) -> Linear:
@@ -212,7 +183,7 @@ def class_priors(stats: ClassStatistics, priors: ArrayLike | None) -> Floats:
     """
     if priors is None:
         return stats.counts / stats.counts.sum()
-    priors = real_array("priors", priors)
+    priors = inputs.real_array("priors", priors)
     if (
         priors.shape != stats.counts.shape
         or not (priors > 0).all()
@@ -230,14 +201,14 @@ def _invertible(S_W: Floats, stats: ClassStatistics) -> bool:
     """Tell whether S_W stands clear of rounding, and of zero beside S_B."""
     offsets = stats.means - stats.mean
     floor = 1e-6 * offsets**2 + (ROUNDING * stats.means) ** 2
-    return well_conditioned(S_W, stats.counts @ floor + TINY**2)
+    return well_conditioned(S_W, stats.counts @ floor + inputs.TINY**2)
 
 
 def _statistics(
     X: ArrayLike, y: ArrayLike, *, two_classes: bool = False
 ) -> ClassStatistics:
     stats = class_statistics(X, y)
-    check_every_class(stats.counts)
+    inputs.check_every_class(stats.counts)
     if two_classes and len(stats.counts) != 2:
         raise ValueError(
             f"y must have two classes, not {len(stats.counts)}; see `axes`"

@@ -8,7 +8,8 @@ anticlockwise; an empty one has V = 0. A box is
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linmod.linear import Floats, Linear
+from linmod.arrays import Floats
+from linmod.linear import Linear
 
 Box = tuple[float, float, float, float]
 

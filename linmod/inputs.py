@@ -13,10 +13,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linmod.linear import Floats, Ints
-from linmod.numerics.threads import blocks, threaded_map
+from linmod.algebra import typical_size
+from linmod.arrays import Floats, Ints, Labels
 
 MAX_CLASSES = 1000
+
+# The square of a shorter column is too near underflow to work with.
+TINY = 1e-145
 
 
 def real_array(name: str, values: ArrayLike) -> Floats:
@@ -42,10 +45,8 @@ def check_finite(name: str, values: Floats) -> None:
     ValueError: X contains NaN at index [0, 1]; drop or fill missing values
     """
     flat = values.ravel(order="K")
-    with threaded_map(flat.size) as each:
-        pieces = (flat[block] for block in blocks(len(flat), 2**19))
-        if isfinite(sum(each(lambda v: float(np.vdot(v, v)), pieces))):
-            return
+    if isfinite(np.vdot(flat, flat)):
+        return
     for found, what, advice in (
         (np.isnan, "NaN", "drop or fill missing values"),
         (np.isinf, "infinity", "drop or replace it"),
@@ -61,11 +62,8 @@ def check_finite(name: str, values: Floats) -> None:
     )
 
 
-def features(X: ArrayLike, *, finite: bool = True) -> Floats:
-    """Return X as a float64 array of shape (N, d), with N, d >= 1.
-
-    Pass ``finite=False`` to save a pass over X when a NaN would show in
-    the result; call `check_finite` if it does.
+def features(X: ArrayLike) -> Floats:
+    """Return X as a finite float64 array of shape (N, d), with N, d >= 1.
 
     >>> features([[1, 2]])
     array([[1., 2.]])
@@ -79,8 +77,7 @@ def features(X: ArrayLike, *, finite: bool = True) -> Floats:
     if X.size == 0:
         missing = "columns" if len(X) else "rows"
         raise ValueError(f"X has no {missing}: its shape is {X.shape}")
-    if finite:
-        check_finite("X", X)
+    check_finite("X", X)
     return X
 
 
@@ -100,9 +97,7 @@ def one_per_row(name: str, values: ArrayLike, n_rows: int) -> Any:
     return values
 
 
-def binary_data(
-    X: ArrayLike, y: ArrayLike, *, finite: bool = True
-) -> tuple[Floats, Floats]:
+def binary_data(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
     """Return the `features` X and the labels y, each -1.0 or +1.0.
 
     One of the two labels may be absent, as in a batch of a stream.
@@ -111,13 +106,51 @@ def binary_data(
     Traceback (most recent call last):
     ValueError: the labels y must be -1 or +1, but one is 0
     """
-    X = features(X, finite=finite)
+    X = features(X)
     y = real_array("y", one_per_row("y", y, len(X)))
     if (wrong := np.abs(y) != 1).any():
         raise ValueError(
             f"the labels y must be -1 or +1, but one is {y[wrong][0]:g}"
         )
     return X, y
+
+
+def signs(y: ArrayLike) -> Floats:
+    """Return labels of any shape, each -1.0 or +1.0.
+
+    >>> signs([1, -1])
+    array([ 1., -1.])
+    """
+    y = np.asarray(y)
+    wrong = (y != 1) & (y != -1)
+    if wrong.any():
+        raise ValueError(
+            f"Labels must be +1 or -1, but y holds {y[wrong].tolist()[0]!r}. "
+            "For labels 0 and 1, pass 2 * y - 1."
+        )
+    return y.astype(float, copy=False)
+
+
+def labels_for(
+    y: ArrayLike, shape: tuple[int, ...], n_scores: int | None = None
+) -> Labels:
+    """Return labels of the given shape: ±1, or below a model's ``n_scores``.
+
+    A single label stands for every row.
+
+    >>> labels_for([[1], [-1]], (2,))
+    Traceback (most recent call last):
+    ValueError: y must have shape (2,), a label for each row of X, not (2, 1)
+    """
+    y = np.full(shape, y) if np.ndim(y) == 0 else np.asarray(y)
+    if y.shape != shape:
+        raise ValueError(
+            f"y must have shape {shape}, a label for each row of X, not "
+            f"{y.shape}"
+        )
+    if n_scores is None:
+        return signs(y)
+    return class_indices(y.ravel(), n_scores)[0].reshape(shape)
 
 
 def class_indices(
@@ -150,6 +183,21 @@ def class_indices(
     return y.astype(np.intp, copy=False), K
 
 
+def class_labels(
+    y: ArrayLike, n_rows: int, n_classes: int | None = None
+) -> tuple[Ints, int]:
+    """Do as `class_indices` does, but take labels ±1 for classes 0 and 1.
+
+    >>> y, K = class_labels([1, -1], 2)
+    >>> y.tolist(), K
+    ([1, 0], 2)
+    """
+    y = one_per_row("y", y, n_rows)
+    if (y == -1).any() and (np.abs(y) == 1).all():
+        y, n_classes = y > 0, n_classes or 2
+    return class_indices(y, n_classes)
+
+
 def check_class_count(n_classes: int) -> None:
     """Refuse more than `MAX_CLASSES` classes.
 
@@ -162,9 +210,7 @@ def check_class_count(n_classes: int) -> None:
         )
 
 
-def class_data(
-    X: ArrayLike, y: ArrayLike, *, finite: bool = True
-) -> tuple[Floats, Ints, int]:
+def class_data(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Ints, int]:
     """Return the `features` X, the labels y in 0..K-1, and K.
 
     There must be at least two classes, and an example of each.
@@ -173,10 +219,26 @@ def class_data(
     Traceback (most recent call last):
     ValueError: the labels y must be 0..K-1, but class 0 has no example
     """
-    X = features(X, finite=finite)
+    X = features(X)
     y, K = class_indices(one_per_row("y", y, len(X)))
     check_every_class(np.bincount(y))
     return X, y, K
+
+
+def regression_data(X: ArrayLike, targets: ArrayLike) -> tuple[Floats, Floats]:
+    """Return the `features` X, and finite targets (N,) or (N, K).
+
+    >>> regression_data([[0], [1]], [0.5, 2])[1]
+    array([0.5, 2. ])
+    """
+    X, T = features(X), real_array("targets", targets)
+    if T.ndim not in (1, 2) or len(T) != len(X) or T.size == 0:
+        raise ValueError(
+            f"X has {len(X)} rows, so targets must have shape ({len(X)},) "
+            f"or ({len(X)}, K), not {T.shape}"
+        )
+    check_finite("targets", T)
+    return X, T
 
 
 def check_every_class(counts: Floats | Ints) -> None:
@@ -231,6 +293,74 @@ def weighted_rows(
     return X[weights > 0], y[weights > 0], weights[weights > 0]
 
 
+def shares(weights: ArrayLike | None, n_rows: int) -> Floats:
+    """Return each row's share in a mean: 1/N, or in proportion to weights.
+
+    >>> shares(None, 2), shares([3, 1], 2)
+    (array([0.5, 0.5]), array([0.75, 0.25]))
+    """
+    v = example_weights(weights, n_rows)
+    return np.full(n_rows, 1 / n_rows) if v is None else v / v.sum()
+
+
+def examples(
+    model: Any, X: ArrayLike, y: ArrayLike, weights: ArrayLike | None
+) -> tuple[Floats, Labels, Floats]:
+    """Return X, labels that suit the model, and `shares` to weigh scores by.
+
+    >>> from linmod.linear import Linear
+    >>> examples(Linear(np.ones((1, 3))), [[5.0]], [2], None)[2]
+    array([[1.]])
+    """
+    X, classes = real_array("X", X), np.shape(model.w)[1:]
+    y, share = labels_for(y, X.shape[:1], *classes), shares(weights, len(X))
+    return X, y, share[:, None] if classes else share
+
+
+def scored_data(
+    X: ArrayLike, y: ArrayLike, multinomial: bool
+) -> tuple[Floats, Labels, tuple[int, ...]]:
+    """Return `class_data` or `binary_data`, and the shape of their weights.
+
+    >>> scored_data([[0], [1], [2]], [0, 1, 2], multinomial=True)[2]
+    (1, 3)
+    """
+    if multinomial:
+        X, indices, K = class_data(X, y)
+        return X, indices, (X.shape[1], K)
+    X, y = binary_data(X, y)
+    return X, y, X.shape[1:]
+
+
+def starting_weights(
+    init: Any, shape: tuple[int, ...], fit_intercept: bool
+) -> Floats:
+    """Return the augmented weights of ``init``, or zeros if it is None.
+
+    ``shape`` is that of the weights without the bias. The result is a copy.
+
+    >>> starting_weights(None, (2,), True)
+    array([0., 0., 0.])
+    """
+    check_choice("fit_intercept", fit_intercept, (True, False))
+    start = np.zeros((shape[0] + 1, *shape[1:]))
+    if init is None:
+        return start
+    if not (hasattr(init, "w") and hasattr(init, "b")):
+        raise ValueError(f"init must be a Linear or None, not {init!r}")
+    w, b = real_array("init", init.w), real_array("init", init.b)
+    if w.shape != shape or b.shape not in ((), shape[1:]):
+        raise ValueError(
+            f"init must have weights of shape {shape} and a bias of shape "
+            f"{shape[1:]}, not {w.shape} and {b.shape}"
+        )
+    if b.any() and not fit_intercept:
+        raise ValueError("init has a bias, but fit_intercept is False")
+    start[0], start[1:] = b, w
+    check_finite("init", start)
+    return start
+
+
 def check_number(
     name: str,
     value: Any,
@@ -270,6 +400,35 @@ def check_integer(name: str, value: Any, *, at_least: int = 1) -> None:
         raise ValueError(
             f"{name} must be an integer >= {at_least}, not {value!r}"
         )
+
+
+def check_no_underflow(A: Floats, lengths: Floats) -> None:
+    """Refuse a column of A that varies, but whose squares underflow."""
+    if lengths.min() < TINY and A[:, lengths < TINY].any():
+        raise ValueError(
+            f"a column of X varies by less than {TINY:g}, so its squares "
+            "underflow; rescale it"
+        )
+
+
+def check_within_reach(deviations: Floats, multinomial: bool) -> None:
+    """Refuse a value so far out that a Hessian would lose the other rows."""
+    distances = np.abs(deviations).max(axis=0) / typical_size(deviations)
+    if distances.max() > (1e10 if multinomial else 1e14):
+        raise ValueError(
+            f"column {distances.argmax()} of X has a value "
+            f"{distances.max():.0e} times as far out as its others; drop or "
+            "fill it, or use the estimator LogisticRegression"
+        )
+
+
+def check_stopping_rule(tol: Any, max_iter: Any) -> None:
+    """Require a tolerance and a number of steps.
+
+    >>> check_stopping_rule(1e-8, 100)
+    """
+    check_number("tol", tol)
+    check_integer("max_iter", max_iter)
 
 
 def check_choice(name: str, value: Any, choices: Collection[Any]) -> None:

@@ -1,33 +1,25 @@
 """Least squares: fit the scores to targets that stand for the classes."""
 
-from math import sqrt
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linmod.inputs import (
-    check_choice,
-    check_finite,
-    check_number,
-    class_indices,
-    features,
-    real_array,
-    weighted_rows,
-)
-from linmod.linear import Floats, Linear
-from linmod.numerics.algebra import centre, solve
-from linmod.scatter import ClassStatistics
+from linmod import inputs
+from linmod.algebra import ROUNDING, centre, column_lengths
+from linmod.arrays import Floats
+from linmod.linear import Linear
 
 
-def one_hot(y: ArrayLike, n_classes: int | None = None) -> Floats:
-    r"""Turn labels 0..K-1 (N,) into targets :math:`t_{nk} = [y_n = k]`.
-
-    >>> one_hot([2, 0])
-    array([[0., 0., 1.],
-           [1., 0., 0.]])
-    """
-    y, K = class_indices(y, n_classes)
-    return np.eye(K)[y]
+def pseudoinverse_solution(
+    X: Floats, T: Floats, alpha: float, noise: Floats
+) -> Floats:
+    r"""Return :math:`X^\dagger T`; with a penalty, the ridge solution."""
+    U, sigma, Vt = np.linalg.svd(X, full_matrices=False)
+    stretched = sigma > np.linalg.norm(Vt * noise, axis=1)
+    U, sigma, V = U[:, stretched], sigma[stretched], Vt[stretched].T
+    undo = sigma / (sigma**2 + alpha)  # 1 / sigma without a penalty
+    return (V * undo) @ (U.T @ T)
 
 
 def least_squares(
@@ -64,73 +56,54 @@ def least_squares(
     >>> print(model.w.round(9), round(model.b, 9))
     [0.8] -1.2
     """
-    X = features(X)
-    T = real_array("targets", targets)
-    if T.ndim not in (1, 2) or len(T) != len(X) or T.size == 0:
-        raise ValueError(
-            f"X has {len(X)} rows, so targets must have shape ({len(X)},) "
-            f"or ({len(X)}, K), not {T.shape}"
-        )
-    check_finite("targets", T)
-    X, T, weights = weighted_rows(X, T, sample_weight)
-    return _regress(X, T, weights, alpha, fit_intercept)
+    X, T = inputs.regression_data(X, targets)
+    inputs.check_number("alpha", alpha)
+    inputs.check_choice("fit_intercept", fit_intercept, (True, False))
+    X, T, v = inputs.weighted_rows(X, T, sample_weight)
+    v = np.ones(len(X)) if v is None else v
+    x_mean, X = centre(X, v, fit_intercept)
+    t_mean, T = centre(T, v, fit_intercept)
+    W = shortest_solution(X, T, alpha, np.sqrt(v.sum()) * np.abs(x_mean))
+    b = t_mean - x_mean @ W
+    return Linear(W, b if W.ndim == 2 else float(b))
 
 
-def from_statistics(
-    stats: ClassStatistics,
-    targets: Floats,
-    *,
-    alpha: float = 0.0,
-    fit_intercept: bool = True,
-) -> Linear:
-    r"""Do `least_squares` where all rows of class k have the target t_k.
-
-    The squared error then depends on the data only through its statistics:
-
-    .. math:: \sum_k N_k \|W^\top m_k + b - t_k\|^2
-              + \operatorname{tr}(W^\top S_W W)
-
-    Parameters
-    ----------
-    stats : ClassStatistics
-    targets : array of shape (K,) or (K, M)
-    alpha, fit_intercept : as for `least_squares`
-
-    Examples
-    --------
-    >>> from linmod.scatter import class_statistics
-    >>> stats = class_statistics([[0], [1], [2], [3]], [0, 0, 1, 1])
-    >>> from_statistics(stats, np.array([-1.0, 1.0])).w.round(9)
-    array([0.8])
-    """
-    seen = stats.counts > 0
-    X, T, weights = stats.means[seen], targets[seen], stats.counts[seen]
-    return _regress(X, T, weights, alpha, fit_intercept, stats.within_root)
-
-
-def _regress(
+def shortest_solution(
     X: Floats,
     T: Floats,
-    weights: Floats | None,
     alpha: float,
-    fit_intercept: bool,
-    within_root: Floats | None = None,
-) -> Linear:
-    check_number("alpha", alpha)
-    check_choice("fit_intercept", fit_intercept, (True, False))
-    d = X.shape[1]
-    rows = np.concatenate([X, T.reshape(len(T), -1)], axis=1)
-    if fit_intercept:
-        mean, rows = centre(rows, weights)
-    else:
-        mean = np.zeros(rows.shape[1])
-        if weights is not None:
-            rows *= np.sqrt(weights[:, None])
-    A, B = rows[:, :d], rows[:, d:]
-    if within_root is not None:
-        A = np.concatenate([A, within_root])
-        B = np.concatenate([B, np.zeros((len(within_root), B.shape[1]))])
-    total = len(X) if weights is None else weights.sum()
-    W = solve(A, B, alpha, removed=sqrt(total) * np.abs(mean[:d]))
-    b = mean[d:] - mean[:d] @ W
-    return Linear(W, b) if T.ndim == 2 else Linear(W[:, 0], float(b[0]))
+    removed: Floats,
+    solve: Callable[..., Floats] = pseudoinverse_solution,
+) -> Floats:
+    r"""Minimise :math:`\|XW - T\|^2 + \alpha \|W\|^2`.
+
+    Where many W do so, the result is the shortest once the columns of X are
+    scaled to length 1, so it does not depend on their units. ``removed`` (d,)
+    is the length that centring took from each column: its rounding error is
+    still in X, and must not be fitted.
+
+    >>> X, T = np.array([[1.0, 1.0], [2.0, 2.0]]), np.array([2.0, 4.0])
+    >>> shortest_solution(X, T, 0.0, np.zeros(2)).round(9)
+    array([1., 1.])
+    """
+    length = column_lengths(X)
+    if not alpha:
+        inputs.check_no_underflow(X, length)
+    noise = ROUNDING * (length + removed)
+    varies = length > noise
+    unit = 1.0 if alpha else length[varies]  # a penalty needs the true units
+    X, noise = X[:, varies] / unit, noise[varies] / unit
+    W = np.zeros((len(length), *T.shape[1:]))
+    W[varies] = (solve(X, T, alpha, noise).T / unit).T
+    return W
+
+
+def one_hot(y: ArrayLike, n_classes: int | None = None) -> Floats:
+    r"""Turn labels 0..K-1 (N,) into targets :math:`t_{nk} = [y_n = k]`.
+
+    >>> one_hot([2, 0])
+    array([[0., 0., 1.],
+           [1., 0., 0.]])
+    """
+    y, K = inputs.class_indices(y, n_classes)
+    return np.eye(K)[y]

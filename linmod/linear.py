@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.integer[Any]]
+from linmod.arrays import Floats, Ints
+from linmod.inputs import labels_for
+
 Seed = int | np.random.Generator | None
 
 
@@ -21,13 +22,16 @@ def sign(s: ArrayLike) -> Ints:
     return np.where(np.asarray(s) > 0, 1, -1)
 
 
-def augment(X: ArrayLike) -> Floats:
-    """Put the constant feature 1 in front: (N, d) becomes (N, d + 1).
+def augment(X: ArrayLike, constant: float = 1.0) -> Floats:
+    """Put the constant feature in front: (N, d) becomes (N, d + 1).
+
+    A ``constant`` of 0 leaves a model without a bias.
 
     >>> augment([[2.0, 3.0]])
     array([[1., 2., 3.]])
     """
-    return np.insert(np.asarray(X, dtype=float), 0, 1.0, axis=-1)
+    first = np.full((*np.shape(X)[:-1], 1), constant, dtype=float)
+    return np.ascontiguousarray(np.concatenate([first, X], axis=-1), float)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,8 +65,22 @@ class Linear:
         return sign(s) if np.ndim(self.w) == 1 else s.argmax(axis=-1)
 
     def error(self, X: ArrayLike, y: ArrayLike) -> float:
-        """Return the fraction of the rows of X that are misclassified."""
-        return float(np.mean(self.predict(X) != np.asarray(y)))
+        """Return the fraction of the rows of X that are misclassified.
+
+        The labels y are those that `predict` gives: ±1, or 0..K-1.
+        """
+        predicted = self.predict(X)
+        y = labels_for(y, predicted.shape, *np.shape(self.w)[1:])
+        return float(np.mean(predicted != y))
+
+    def augmented(self) -> Floats:
+        r"""Return :math:`\tilde w = (b, w)`: shape (d + 1,) or (d + 1, K)."""
+        return np.concatenate([[self.b + np.zeros_like(self.w[0])], self.w])
+
+    @staticmethod
+    def from_augmented(w: Floats) -> "Linear":
+        """Split the bias from the other weights; undoes `augmented`."""
+        return Linear(w[1:], w[0] if w.ndim == 2 else float(w[0]))
 
 
 @dataclass(frozen=True, eq=False)

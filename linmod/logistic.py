@@ -1,112 +1,161 @@
-"""Logistic regression, for two classes and for K.
+"""Logistic regression, for two classes and for K."""
 
-A binary model takes labels -1 and +1; a K-class model, whose weights have
-shape (d, K), takes labels 0..K-1. Every training function minimises
-
-.. math:: \\sum_n v_n \\operatorname{err}_n + \\frac{\\alpha}{2} \\|w\\|^2
-
-where err is the cross-entropy and the weights v are 1 by default.
-"""
-
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import combinations_with_replacement, islice
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linmod.inputs import (
-    binary_data,
-    check_integer,
-    check_number,
-    class_data,
-    weighted_rows,
-)
-from linmod.linear import Floats, Linear, Run, augment
+from linmod import inputs, separation
+from linmod.algebra import solve_semidefinite
+from linmod.arrays import Floats, Labels
+from linmod.linear import Linear, Run, augment
 from linmod.losses import cross_entropy, log_softmax, sigmoid, softmax
-from linmod.solver.likelihood import Labels
-from linmod.solver.objective import Problem
-from linmod.solver.single import LogisticRun, solve
-from linmod.training import Progress, is_finite, path_of, starting_model
-
-TOL = 1e-8
-MAX_ITER = 100
-
-
-def mean_cross_entropy(model: Linear, X: ArrayLike, y: ArrayLike) -> float:
-    r"""Return :math:`E_{in} = \frac1N \sum_n \ln(1 + e^{-y_n s_n})`.
-
-    For a K-class model each term is :math:`-\ln p_{y_n}(x_n)`.
-
-    >>> round(mean_cross_entropy(Linear(np.zeros(1)), [[3.0]], [1]), 3)
-    0.693
-    """
-    s = model.decision_function(X)
-    if s.ndim == 1:
-        return float(cross_entropy(s, y).mean())
-    return float(-log_softmax(s)[np.arange(len(s)), np.asarray(y)].mean())
+from linmod.training import History, Progress, is_finite
 
 
 def slopes(s: Floats, y: Labels) -> Floats:
-    r"""Return the derivative of each example's error in its score.
-
-    It is :math:`-y\,\theta(-ys)` for one score, and :math:`p - t` for K
-    scores with softmax probabilities p and one-hot target t.
-
-    >>> slopes(np.zeros(2), np.array([1, -1]))
-    array([-0.5,  0.5])
-    """
-    if s.ndim == 1:
+    """Return the derivative of each example's error in its scores s."""
+    if s.ndim == 1:  # one score, and labels ±1
         return -y * sigmoid(-y * s)
-    return softmax(s) - (y[:, None] == np.arange(s.shape[1]))
+    t = np.equal.outer(np.arange(s.shape[1]), y).T  # K scores: one-hot t
+    return softmax(s) - t
 
 
 def gradient(
     model: Linear, X: ArrayLike, y: ArrayLike, weights: Floats | None = None
 ) -> Linear:
-    r"""Return :math:`\nabla E_{in}`, the mean of slope times example.
+    """Return the derivatives of the mean cross-entropy in w and in b."""
+    X, y, share = inputs.examples(model, X, y, weights)  # shares of 1 / N
+    slope = share * slopes(model.decision_function(X), y)
+    return Linear(w=X.T @ slope, b=slope.sum(axis=0))
 
-    .. math:: \nabla E_{in} = \frac1N \sum_n \theta(-y_n s_n)(-y_n x_n)
 
-    The result has the shape of ``model``: its ``w`` and ``b`` are the
-    derivatives in w and b. ``weights`` (N,) make it a weighted mean.
+def descent_steps(
+    E: "Objective", w: Floats, eta: float
+) -> Iterator[tuple[Floats, Floats]]:
+    """Yield each w of gradient descent, and the gradient there."""
+    while True:
+        g = E.gradient(w)
+        yield w, g
+        w = w - eta * g
 
-    >>> gradient(Linear(np.zeros(2)), [[2.0, 4.0]], [1]).w
-    array([-1., -2.])
+
+def newton_steps(E: "Objective", w: Floats) -> Iterator[tuple[Floats, float]]:
+    """Yield each new w of Newton's method, and the share of v that it took."""
+    while True:
+        v = -solve_semidefinite(E.hessian(w), E.gradient(w))
+        eta, ceiling = 1.0, E(w) + 1e-14  # room for rounding
+        while E(w + eta * v) > ceiling:
+            eta /= 2
+        w = w + eta * v
+        yield w, eta
+
+
+def errors(s: Floats, y: Labels) -> Floats:
+    r"""Return each example's :math:`\ln(1 + e^{-ys})`, or :math:`-\ln p_y`.
+
+    Scores of shape (N,) go with labels ±1, and scores of shape (N, K) with
+    labels 0..K-1, here as in `slopes`.
+
+    >>> errors(np.zeros((1, 4)), np.array([2])).round(3)
+    array([1.386])
     """
-    X, y = np.asarray(X, dtype=float), np.asarray(y)
-    share = 1 / len(X) if weights is None else weights / weights.sum()
-    slope = share * slopes(model.decision_function(X), y).T
-    return Linear((slope @ X).T, slope.sum(axis=-1))
+    if s.ndim == 1:
+        return cross_entropy(s, y)
+    return -log_softmax(s)[np.arange(len(s)), y]
 
 
-def hessian(model: Linear, X: ArrayLike) -> Floats:
-    r"""Return the second derivatives of a binary model's :math:`E_{in}`.
+def curvatures(s: Floats) -> Floats:
+    r"""Return the error's second derivative in each score, :math:`p(1 - p)`.
+
+    >>> curvatures(np.zeros(1))
+    array([0.25])
+    """
+    # p and 1 - p give the same product, and the smaller has more digits.
+    p = sigmoid(-np.abs(s)) if s.ndim == 1 else softmax(s)
+    return p * (1 - p)
+
+
+def mean_cross_entropy(
+    model: Linear, X: ArrayLike, y: ArrayLike, weights: Floats | None = None
+) -> float:
+    r"""Return :math:`E_{in} = \frac1N \sum_n \ln(1 + e^{-y_n s_n})`.
+
+    For a K-class model each term is :math:`-\ln p_{y_n}(x_n)`. Here as in
+    `gradient` and `hessian`, ``weights`` (N,) make it a weighted mean.
+
+    >>> round(mean_cross_entropy(Linear(np.zeros(1)), [[3.0]], [1]), 3)
+    0.693
+    """
+    X, y, share = inputs.examples(model, X, y, weights)
+    return float(share.ravel() @ errors(model.decision_function(X), y))
+
+
+def hessian(
+    model: Linear, X: ArrayLike, weights: Floats | None = None
+) -> Floats:
+    r"""Return the second derivatives of :math:`E_{in}`.
 
     .. math:: H = \frac1N \sum_n \theta(s_n) \theta(-s_n)\, x_n x_n^\top
 
-    The rows are augmented, so H has shape (d + 1, d + 1), bias first.
+    The rows are augmented, so H has shape (d + 1, d + 1), bias first. For K
+    classes, the block of classes k and j has :math:`p_k([k = j] - p_j)` for
+    the two thetas, and H follows the order of ``model.augmented().ravel()``.
 
     >>> hessian(Linear(np.zeros(1)), [[2.0]])
     array([[0.25, 0.5 ],
            [0.5 , 1.  ]])
     """
     s, A = model.decision_function(X), augment(X)
-    return (A.T * sigmoid(s) * sigmoid(-s)) @ A / len(A)
+    shared = A.T * inputs.shares(weights, len(A))
+    if s.ndim == 1:
+        return (shared * curvatures(s)) @ A
+    p, K = softmax(s).T, s.shape[1]
+    H = np.empty((K * A.shape[1], K * A.shape[1]))
+    for k, j in combinations_with_replacement(range(K), 2):
+        block = (shared * (p[k] * ((k == j) - p[j]))) @ A
+        H[k::K, j::K] = H[j::K, k::K] = block
+    return H
 
 
-def descent_step(
-    model: Linear, slope: Linear, rate: float, penalty: Any, x0: float
-) -> Linear:
-    r"""Step against the gradient: :math:`w - \eta (\nabla E + \lambda w)`.
+@dataclass(frozen=True, eq=False)
+class Objective:
+    r"""What training minimises, as a function of the augmented weights.
 
-    ``penalty`` is :math:`\lambda = \alpha / N`. ``x0`` is the constant
-    feature: 1, or 0 for a model without a bias.
+    .. math:: E = E_{in} + \frac{\alpha}{2N} \|w\|^2
 
-    >>> model, slope = Linear(np.ones(1), 0.0), Linear(np.ones(1), 2.0)
-    >>> descent_step(model, slope, 0.25, 0.0, 1.0)
-    Linear(w=array([0.75]), b=-0.5)
+    Attributes
+    ----------
+    X, y, weights : as for `gradient`
+    penalty : array shaped like the weights
+        Each one's :math:`\alpha / N`, which is 0 for the bias.
+    free : array shaped like the weights
+        1 for a weight that training may move, else 0.
     """
-    w = model.w - rate * (slope.w + penalty * model.w)
-    return Linear(w, model.b - rate * slope.b * x0)
+
+    X: Floats
+    y: Labels
+    weights: Floats | None
+    penalty: Floats
+    free: Floats
+
+    def __call__(self, w: Floats) -> float:
+        model = Linear.from_augmented(w)
+        E_in = mean_cross_entropy(model, self.X, self.y, self.weights)
+        return E_in + float(np.vdot(w, self.penalty * w)) / 2
+
+    def gradient(self, w: Floats) -> Floats:
+        """Return the first derivatives at w, shaped like w."""
+        g = gradient(Linear.from_augmented(w), self.X, self.y, self.weights)
+        return self.free * (g.augmented() + self.penalty * w)
+
+    def hessian(self, w: Floats) -> Floats:
+        """Return the matrix of second derivatives at w."""
+        H = hessian(Linear.from_augmented(w), self.X, self.weights)
+        return np.outer(self.free, self.free) * (H + np.diagflat(self.penalty))
 
 
 def gradient_descent(
@@ -124,7 +173,7 @@ def gradient_descent(
     record: bool = False,
     progress: Progress = None,
 ) -> Run:
-    r"""Repeat :math:`w \leftarrow w - \eta \nabla E_{in}(w)`.
+    r"""Repeat :math:`w \leftarrow w - \eta \nabla E(w)` on the `Objective`.
 
     Parameters
     ----------
@@ -161,45 +210,44 @@ def gradient_descent(
     >>> run.converged, round(float(np.exp(run.b)), 4)
     (True, 2.0)
     """
-    X, y, weights, model = _checked(
-        X, y, sample_weight, init, fit_intercept, multinomial
-    )
-    check_number("learning_rate", learning_rate, positive=True)
-    _check_options(np.min(alpha) if np.ndim(alpha) else alpha, tol, max_iter)
-    penalty = alpha / (len(X) if weights is None else weights.sum())
-    x0 = float(fit_intercept)
-    sizes = np.maximum(X.max(axis=0), -X.min(axis=0))
+    E, w = _setup(X, y, alpha, init, fit_intercept, sample_weight, multinomial)
+    inputs.check_number("learning_rate", learning_rate, positive=True)
+    inputs.check_stopping_rule(tol, max_iter)
+    sizes = np.append(1, np.abs(E.X).max(axis=0))
     limit = tol * np.where(sizes > 0, np.minimum(sizes, 1), 1)
-    limit = limit[:, None] if multinomial else limit
-    models, n_updates = [model], 0
-    while True:
-        slope = gradient(model, X, y, weights)
-        converged = bool(
-            np.all(np.abs(slope.w + penalty * model.w) <= limit)
-            and x0 * np.abs(slope.b).max() <= tol
-        )
-        if converged or n_updates == max_iter:
+    history, steps = History([w], record), descent_steps(E, w, learning_rate)
+    w, g = next(steps)
+    while not (converged := np.all(np.abs(g.T) <= limit)):
+        w, g = next(steps)
+        if history.n_updates == max_iter or not is_finite(w):
             break
-        moved = descent_step(model, slope, learning_rate, penalty, x0)
-        if not is_finite(moved):
-            break
-        model, n_updates = moved, n_updates + 1
-        if record:
-            models.append(model)
+        history.add(w)
         if progress:
             progress()
-    path = path_of(models) if record else None
-    return Run(
-        model.w, model.b, n_updates=n_updates, converged=converged, path=path
-    )
+    return history.run(bool(converged))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LogisticRun(Run):
+    """A fitted logistic regression.
+
+    Attributes
+    ----------
+    separated : bool
+        Some or all of the examples can be separated and there is no
+        penalty, so no finite weights are optimal and ``converged`` is
+        false. The weights are those at which this became clear.
+    """
+
+    separated: bool
 
 
 def newton(
     X: ArrayLike,
     y: ArrayLike,
     *,
-    max_iter: int = MAX_ITER,
-    tol: float = TOL,
+    max_iter: int = 100,
+    tol: float = 1e-8,
     alpha: float = 0.0,
     init: Linear | None = None,
     fit_intercept: bool = True,
@@ -211,45 +259,47 @@ def newton(
     r"""Repeat :math:`w \leftarrow w - H^{-1} \nabla E_{in}(w)`.
 
     A step that would raise the objective is halved. The last step is the
-    first that promises to lower it by less than the fraction ``tol``. The
-    other parameters are those of `gradient_descent`.
+    first that lowers it by less than the fraction ``tol``, and moves no score
+    far. The other parameters are those of `gradient_descent`.
+
+    H has a row for each weight. With thousands of weights, use the
+    estimator `linmod.LogisticRegression`, which does not form it.
 
     >>> run = newton([[0], [0], [0]], [1, 1, -1])
     >>> run.n_updates, round(float(np.exp(run.b)), 6)
     (3, 2.0)
     """
-    X, y, weights, start = _checked(
-        X, y, sample_weight, init, fit_intercept, multinomial
-    )
-    _check_options(alpha, tol, max_iter)
-    return solve(
-        Problem(X, y, weights, alpha, fit_intercept),
-        start,
-        tol=tol,
-        max_iter=max_iter,
-        exact=True,
-        record=record,
-        progress=progress,
-    )
+    inputs.check_number("alpha", alpha)
+    inputs.check_stopping_rule(tol, max_iter)
+    E, w = _setup(X, y, alpha, init, fit_intercept, sample_weight, multinomial)
+    if multinomial:  # only differences matter, so hold the last class still
+        E.free[: 1 if alpha else None, -1] = 0
+    history, converged, separated = History([w], record), False, False
+    # Newton's steps do not depend on the origin, but their rounding does.
+    origin = np.median(E.X, axis=0) * fit_intercept
+    E, w = replace(E, X=E.X - origin), moved(w, origin)
+    inputs.check_within_reach(E.X, multinomial)
+    while E(w) > 10:  # so far out, E is flat and the method is blind
+        w = w / 4
+    value, floor = E(w), inputs.shares(E.weights, len(E.X)).min() * np.log(2)
+    for new, eta in islice(newton_steps(E, w), max_iter):
+        step, w, previous, value = new - w, new, value, E(new)
+        history.add(moved(w, -origin))
+        if progress:
+            progress()
+        if eta == 1 and previous - value <= tol * value:
+            converged = separation.is_settled(E.X, E.y, w - step, step)
+            separated = not converged and separation.widens(E.X, E.y, step)
+        separated = not alpha and bool(separated or value < floor)
+        if converged or separated:
+            break
+    return LogisticRun(**vars(history.run(converged)), separated=separated)
 
 
 def logistic_regression(
-    X: ArrayLike,
-    y: ArrayLike,
-    *,
-    alpha: float = 0.0,
-    max_iter: int = MAX_ITER,
-    tol: float = TOL,
-    init: Linear | None = None,
-    fit_intercept: bool = True,
-    sample_weight: ArrayLike | None = None,
-    multinomial: bool = False,
-    progress: Progress = None,
+    X: ArrayLike, y: ArrayLike, **options: Any
 ) -> LogisticRun:
-    r"""Fit :math:`P(+1 \mid x) = \theta(w^\top x + b)` the quickest way.
-
-    It reaches the optimum of `newton`, and takes the same parameters, but
-    avoids the Hessian where that is dear.
+    r"""Fit :math:`P(+1 \mid x) = \theta(w^\top x + b)` by `newton`.
 
     >>> X = [[0], [0], [0], [1], [1], [1]]
     >>> run = logistic_regression(X, [-1, -1, 1, -1, 1, 1])
@@ -258,17 +308,7 @@ def logistic_regression(
     >>> logistic_regression([[0], [1]], [-1, 1]).separated
     True
     """
-    X, y, weights, start = _checked(
-        X, y, sample_weight, init, fit_intercept, multinomial
-    )
-    _check_options(alpha, tol, max_iter)
-    return solve(
-        Problem(X, y, weights, alpha, fit_intercept),
-        start,
-        tol=tol,
-        max_iter=max_iter,
-        progress=progress,
-    )
+    return newton(X, y, **options)
 
 
 def multinomial_regression(
@@ -277,35 +317,43 @@ def multinomial_regression(
     r"""Fit :math:`P(k \mid x) = e^{s_k} / \sum_j e^{s_j}` to labels 0..K-1.
 
     The weights have shape (d, K) and sum to zero over the classes. The
-    ``options`` are those of `logistic_regression`.
+    ``options`` are those of `newton`.
 
     >>> run = multinomial_regression([[0]] * 4, [0, 1, 2, 2])
     >>> softmax(run.decision_function([[0]])).round(4)
     array([[0.25, 0.25, 0.5 ]])
     """
-    return logistic_regression(X, y, multinomial=True, **options)
+    return newton(X, y, multinomial=True, **options)
 
 
-def _checked(
+def moved(w: Floats, origin: Floats) -> Floats:
+    """Return the augmented weights that give ``x - origin`` the scores of x.
+
+    K scores are also shifted to sum to zero, which changes no probability.
+
+    >>> moved(np.array([1.0, 2.0]), np.array([10.0]))
+    array([21.,  2.])
+    """
+    w = w - w.mean(axis=1, keepdims=True) if w.ndim == 2 else w.copy()
+    w[0] += origin @ w[1:]
+    return w
+
+
+def _setup(
     X: ArrayLike,
     y: ArrayLike,
-    sample_weight: ArrayLike | None,
+    alpha: Floats | float,
     init: Linear | None,
     fit_intercept: bool,
+    sample_weight: ArrayLike | None,
     multinomial: bool,
-) -> tuple[Floats, Labels, Floats | None, Linear]:
-    """Return X, y and the weights, without rows of weight 0, and a start."""
-    labels: Labels
-    if multinomial:
-        X, labels, K = class_data(X, y)
-    else:
-        X, labels = binary_data(X, y)
-    shape = (X.shape[1], K) if multinomial else X.shape[1:]
-    X, labels, weights = weighted_rows(X, labels, sample_weight)
-    return X, labels, weights, starting_model(init, shape, fit_intercept)
-
-
-def _check_options(alpha: Any, tol: float, max_iter: int) -> None:
-    check_number("alpha", alpha)
-    check_number("tol", tol)
-    check_integer("max_iter", max_iter)
+) -> tuple[Objective, Floats]:
+    """Check the input; return the objective and the starting weights."""
+    inputs.check_number("alpha", np.min(alpha) if np.ndim(alpha) else alpha)
+    X, y, shape = inputs.scored_data(X, y, multinomial)
+    X, y, weights = inputs.weighted_rows(X, y, sample_weight)
+    w = inputs.starting_weights(init, shape, fit_intercept)
+    penalty, free = np.zeros_like(w), np.ones_like(w)
+    penalty[1:] = alpha / (len(X) if weights is None else weights.sum())
+    free[0] = fit_intercept
+    return Objective(X, y, weights, penalty, free), w

@@ -7,7 +7,9 @@ broadcast to. With ``y`` left at 1, it is the error as a function of ys.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linmod.linear import Floats, sign
+from linmod.arrays import Floats
+from linmod.inputs import signs
+from linmod.linear import sign
 
 
 def zero_one(s: ArrayLike, y: ArrayLike = 1) -> Floats:
@@ -16,7 +18,7 @@ def zero_one(s: ArrayLike, y: ArrayLike = 1) -> Floats:
     >>> zero_one([2.0, -1.0, 0.0, 0.0], [1, 1, 1, -1])
     array([0., 1., 1., 0.])
     """
-    return (sign(s) != _signs(y)).astype(float)
+    return (sign(s) != signs(y)).astype(float)
 
 
 def squared(s: ArrayLike, y: ArrayLike = 1) -> Floats:
@@ -25,7 +27,7 @@ def squared(s: ArrayLike, y: ArrayLike = 1) -> Floats:
     >>> squared([3.0, 0.5], [1, -1])
     array([4.  , 2.25])
     """
-    return (np.asarray(s, dtype=float) - _signs(y)) ** 2
+    return (np.asarray(s, dtype=float) - signs(y)) ** 2
 
 
 def cross_entropy(s: ArrayLike, y: ArrayLike = 1) -> Floats:
@@ -34,7 +36,9 @@ def cross_entropy(s: ArrayLike, y: ArrayLike = 1) -> Floats:
     >>> cross_entropy([0.0, -5000.0]).round(3).tolist()
     [0.693, 5000.0]
     """
-    return np.logaddexp(0.0, -_signs(y) * np.asarray(s, dtype=float))
+    ys = signs(y) * np.asarray(s, dtype=float)
+    # The same value, with an exponent that cannot overflow.
+    return np.log1p(np.exp(-np.abs(ys))) - np.minimum(ys, 0)
 
 
 def scaled_cross_entropy(s: ArrayLike, y: ArrayLike = 1) -> Floats:
@@ -46,15 +50,15 @@ def scaled_cross_entropy(s: ArrayLike, y: ArrayLike = 1) -> Floats:
     return cross_entropy(s, y) / np.log(2.0)
 
 
+# The power may overflow to infinity, and 1 / infinity is the right answer.
+@np.errstate(over="ignore")
 def sigmoid(s: ArrayLike) -> Floats:
     r"""Return :math:`\theta(s) = 1 / (1 + e^{-s})`, elementwise.
 
     >>> sigmoid([-5000.0, 0.0, np.log(3)])
     array([0.  , 0.5 , 0.75])
     """
-    # exp may overflow to infinity, and 1 / infinity is the right answer.
-    with np.errstate(over="ignore"):
-        return 1.0 / (1.0 + np.exp(-np.asarray(s, dtype=float)))
+    return 1 / (1 + np.e ** np.multiply(-1.0, s))
 
 
 def log_softmax(S: ArrayLike) -> Floats:
@@ -74,15 +78,6 @@ def softmax(S: ArrayLike) -> Floats:
     >>> softmax([[0.0, np.log(3)]])
     array([[0.25, 0.75]])
     """
-    return np.exp(log_softmax(S))
-
-
-def _signs(y: ArrayLike) -> Floats:
-    y = np.asarray(y)
-    wrong = (y != 1) & (y != -1)
-    if wrong.any():
-        raise ValueError(
-            f"Labels must be +1 or -1, but y holds {y[wrong].tolist()[0]!r}. "
-            "For labels 0 and 1, pass 2 * y - 1."
-        )
-    return y.astype(float)
+    S = np.asarray(S, dtype=float)
+    powers = np.exp(S - S.max(axis=-1, keepdims=True))
+    return powers / powers.sum(axis=-1, keepdims=True)

@@ -1,22 +1,76 @@
-"""K classes from any binary classifier: one-vs-all and one-vs-one."""
+"""K classes from any binary classifier: one-vs-all and one-vs-one.
 
-from collections.abc import Callable, Sequence
+>>> from linmod.least_squares import least_squares
+>>> one_vs_one(least_squares, [[0], [1], [2]], [0, 1, 2]).predict([[1]])
+array([1])
+"""
+
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linmod.inputs import class_data
-from linmod.linear import Floats, Ints, Linear
-from linmod.numerics.threads import blocks, threaded_map
+from linmod import inputs
+from linmod.arrays import Floats, Ints
+from linmod.linear import Linear
+
+BinaryFit = Callable[[Floats, Ints], Linear]
+
+
+def one_vs_all(fit: BinaryFit, X: ArrayLike, y: ArrayLike) -> Linear:
+    """Fit each class 0..K-1 against the rest; the largest score wins."""
+    X, y, K = inputs.class_data(X, y)
+    return stack([fit(X, labels) for labels in rest_labels(y, K)])
+
+
+def rest_labels(y: Ints, K: int) -> Iterator[Ints]:
+    """Yield the labels of each binary problem of one-vs-all."""
+    for k in range(K):
+        yield against_rest(y, k)
+
+
+def against_rest(y: Ints, k: int) -> Ints:
+    """Label class k as +1 and every other class as -1."""
+    return 2 * (y == k) - 1
+
+
+def one_vs_one(fit: BinaryFit, X: ArrayLike, y: ArrayLike) -> "Tournament":
+    """Fit each pair of the classes 0..K-1, on their rows alone."""
+    X, y, K = inputs.class_data(X, y)
+    models = []
+    for pair in pairs(K):
+        rows, labels = duel(y, pair)
+        models.append(fit(X[rows], labels))
+    return Tournament(stack(models), K)
+
+
+def duel(y: Ints, pair: tuple[int, int]) -> tuple[Ints, Ints]:
+    """Return the rows of classes k and l, and their labels: +1 for l."""
+    first, second = pair
+    rows = np.flatnonzero((y == first) | (y == second))
+    return rows, against_rest(y[rows], second)
+
 
 UNCLAIMED = -1
 CONTESTED = -2
 MAX_TOURNAMENT_CLASSES = 200
-SCORES_IN_CACHE = 2**16
 
-BinaryFit = Callable[[Floats, Ints], Linear]
+
+def pairs(K: int) -> list[tuple[int, int]]:
+    """List the :math:`K(K-1)/2` pairs of classes :math:`k < l`.
+
+    >>> pairs(3)
+    [(0, 1), (0, 2), (1, 2)]
+    """
+    if K > MAX_TOURNAMENT_CLASSES:
+        raise ValueError(
+            f"one-vs-one on {K:,} classes needs {K * (K - 1) // 2:,} "
+            f"classifiers; the limit is {MAX_TOURNAMENT_CLASSES} classes. "
+            "Use one-vs-all"
+        )
+    return list(combinations(range(K), 2))
 
 
 def stack(models: Sequence[Linear]) -> Linear:
@@ -38,40 +92,6 @@ def unstack(model: Linear) -> list[Linear]:
     array([3.])
     """
     return list(map(Linear, model.w.T, model.b))
-
-
-def against_rest(y: Ints, k: int) -> Ints:
-    """Label class k as +1 and every other class as -1.
-
-    >>> against_rest(np.array([0, 1, 2]), 1).tolist()
-    [-1, 1, -1]
-    """
-    return 2 * (y == k) - 1
-
-
-def one_vs_all(fit: BinaryFit, X: ArrayLike, y: ArrayLike) -> Linear:
-    r"""Fit each class against the rest; predict :math:`\arg\max_k s_k(x)`.
-
-    Parameters
-    ----------
-    fit : function from X and labels ±1 to a `Linear`
-    X : array of shape (N, d)
-    y : array of shape (N,), with labels 0..K-1
-
-    Returns
-    -------
-    Linear
-        With weights of shape (d, K).
-
-    Examples
-    --------
-    >>> from linmod.least_squares import least_squares
-    >>> X = [[0, 0], [1, 0], [0, 1]]
-    >>> one_vs_all(least_squares, X, [0, 1, 2]).predict(X).tolist()
-    [0, 1, 2]
-    """
-    X, y, K = class_data(X, y)
-    return stack([fit(X, against_rest(y, k)) for k in range(K)])
 
 
 def claims(S: ArrayLike) -> Ints:
@@ -97,33 +117,6 @@ def claims(S: ArrayLike) -> Ints:
     return np.select(
         [count == 0, count > 1], [UNCLAIMED, CONTESTED], claimed.argmax(-1)
     )
-
-
-def pairs(K: int) -> list[tuple[int, int]]:
-    """List the :math:`K(K-1)/2` pairs of classes :math:`k < l`.
-
-    >>> pairs(3)
-    [(0, 1), (0, 2), (1, 2)]
-    """
-    if K > MAX_TOURNAMENT_CLASSES:
-        raise ValueError(
-            f"one-vs-one on {K:,} classes needs {K * (K - 1) // 2:,} "
-            f"classifiers; the limit is {MAX_TOURNAMENT_CLASSES} classes. "
-            "Use one-vs-all"
-        )
-    return list(combinations(range(K), 2))
-
-
-def duel(y: Ints, pair: tuple[int, int]) -> tuple[Ints, Ints]:
-    """Return the rows of classes k and l, and their labels: +1 for l.
-
-    >>> rows, labels = duel(np.array([2, 1, 0]), (0, 2))
-    >>> rows.tolist(), labels.tolist()
-    ([0, 2], [1, -1])
-    """
-    first, second = pair
-    rows = np.flatnonzero((y == first) | (y == second))
-    return rows, against_rest(y[rows], second)
 
 
 def sides(K: int) -> Floats:
@@ -214,18 +207,8 @@ class Tournament:
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """Return the `standings` at the rows of X, of shape (N, K)."""
-        X = np.asarray(X, dtype=float)
-        rows, teams = X.reshape(-1, X.shape[-1]), sides(self.n_classes)
-        result = np.empty((len(rows), self.n_classes))
-
-        def play(block: slice) -> None:
-            S = self.duels.decision_function(rows[block])
-            result[block] = standings(S, teams)
-
-        with threaded_map(len(rows) * len(teams)) as each:
-            length = max(64, SCORES_IN_CACHE // len(teams))
-            list(each(play, blocks(len(rows), length)))
-        return result.reshape(*X.shape[:-1], self.n_classes)
+        S = self.duels.decision_function(X)
+        return standings(S, sides(self.n_classes))
 
     def predict(self, X: ArrayLike) -> Ints:
         """Return the class with most votes; summed scores break a tie."""
@@ -238,28 +221,6 @@ class Tournament:
 
     def error(self, X: ArrayLike, y: ArrayLike) -> float:
         """Return the fraction of the rows of X that are misclassified."""
-        return float(np.mean(self.predict(X) != np.asarray(y)))
-
-
-def one_vs_one(fit: BinaryFit, X: ArrayLike, y: ArrayLike) -> Tournament:
-    """Fit a classifier to each pair of classes, on their rows alone.
-
-    Parameters
-    ----------
-    fit : function from X and labels ±1 to a `Linear`
-    X : array of shape (N, d)
-    y : array of shape (N,), with labels 0..K-1
-
-    Examples
-    --------
-    >>> from linmod.least_squares import least_squares
-    >>> X = [[0], [1], [2]]
-    >>> one_vs_one(least_squares, X, [0, 1, 2]).predict(X).tolist()
-    [0, 1, 2]
-    """
-    X, y, K = class_data(X, y)
-    models = []
-    for pair in pairs(K):
-        rows, labels = duel(y, pair)
-        models.append(fit(X[rows], labels))
-    return Tournament(stack(models), K)
+        predicted = self.predict(X)
+        y = inputs.labels_for(y, predicted.shape, self.n_classes)
+        return float(np.mean(predicted != y))

@@ -1,74 +1,46 @@
 """The perceptron learning algorithm (PLA), its mistake bound, and pocket."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import reduce
 from itertools import islice
 from sys import maxsize
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linmod.inputs import (
-    binary_data,
-    check_choice,
-    check_integer,
-    check_number,
-)
-from linmod.linear import Floats, Ints, Linear, Path, Run, Seed, augment
-from linmod.numerics.loops import Loop, add_to, dot, epoch_rows
-from linmod.numerics.threads import blocks, threaded_map
-from linmod.training import Progress, starting_model
+from linmod import inputs
+from linmod.arrays import Floats, Ints
+from linmod.linear import Linear, Run, Seed, augment, sign
+from linmod.training import History, Progress, epochs
+
+
+def pla_pass(X: Floats, y: Floats, w: Floats, rows: Ints) -> int:
+    """Visit ``rows`` of the augmented X, and correct w at each mistake."""
+    n_mistakes = 0
+    for n in rows:
+        prediction = 1 if w @ X[n] > 0 else -1
+        if prediction != y[n]:
+            w += y[n] * X[n]
+            n_mistakes += 1
+    return n_mistakes
+
+
+def pocket_steps(
+    X: Floats, y: Floats, w: Floats, rng: np.random.Generator
+) -> Iterator[tuple[Floats, Floats, int, int]]:
+    """Correct random mistakes on the augmented X, and keep the best w."""
+    mistakes = np.flatnonzero(sign(X @ w) != y)
+    in_pocket, fewest = w, len(mistakes)
+    while len(mistakes) > 0:
+        n = rng.choice(mistakes)
+        w = w + y[n] * X[n]
+        mistakes = np.flatnonzero(sign(X @ w) != y)
+        if len(mistakes) < fewest:
+            in_pocket, fewest = w, len(mistakes)
+        yield in_pocket, w, n, len(mistakes)
+
 
 ORDERS = ("cyclic", "shuffled", "random_mistake")
-ITERATES_AT_ONCE = 128
-ROWS_AT_ONCE = 1024
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class PocketRun(Run):
-    """The best weights that `pocket` saw.
-
-    Attributes
-    ----------
-    errors : array of shape (n_updates + 1,)
-        The in-sample error of each PLA iterate, the start included. The
-        pocket's own error over time is ``np.minimum.accumulate(errors)``.
-    """
-
-    errors: Floats = field(repr=False)
-
-
-def pla_pass(
-    X: Floats,
-    y: Floats,
-    rows: Ints,
-    w: Floats,
-    b: float,
-    rate: float,
-    x0: float,
-    budget: int,
-) -> tuple[Floats, float, Ints]:
-    r"""Visit ``rows`` in turn and correct each mistake, ``budget`` at most.
-
-    A mistake adds :math:`\eta y_n x_n` to w. The bias is the weight of the
-    constant feature ``x0``, which is 1, or 0 for a model without a bias.
-    Returns w, b and the rows that were corrected.
-
-    >>> w, b, mistakes = pla_pass([[2.0]], [1], [0], [0.0], 0.0, 1.0, 1.0, 9)
-    >>> w, b, mistakes.tolist()
-    ([2.0], 1.0, [0])
-    """
-    mistakes = []
-    for n in rows:
-        prediction = 1.0 if dot(w, X[n]) + b > 0 else -1.0
-        if prediction != y[n]:
-            add_to(w, rate * y[n], X[n])
-            b += rate * y[n] * x0
-            mistakes.append(n)
-            if len(mistakes) == budget:
-                break
-    return w, b, np.array(mistakes, dtype=np.int64)
 
 
 def pla(
@@ -84,6 +56,7 @@ def pla(
     seed: Seed = None,
     record: bool = False,
     progress: Progress = None,
+    one_pass: Callable[..., int] = pla_pass,
 ) -> Run:
     r"""Correct mistakes, :math:`w \leftarrow w + \eta y_n x_n`, until none.
 
@@ -106,6 +79,8 @@ def pla(
         Keep the ``path``: a model for each update, and the row behind it.
     progress : function, optional
         Called after each epoch.
+    one_pass : function
+        A stand-in for `pla_pass`, such as your own, or its compiled form.
 
     Returns
     -------
@@ -117,33 +92,49 @@ def pla(
     >>> pla([[2.0, 1.0], [0.0, 1.0]], [1, -1])
     Run(w=array([2., 0.]), b=0.0, n_updates=2, converged=True)
     """
-    X, y = binary_data(X, y)
-    check_choice("order", order, ORDERS)
-    check_integer("max_epochs", max_epochs)
-    if max_updates is not None:
-        check_integer("max_updates", max_updates, at_least=0)
-    check_number("learning_rate", learning_rate, positive=True)
-    start = starting_model(init, X.shape[1:], fit_intercept)
-    rate, x0 = float(learning_rate), float(fit_intercept)
+    X, y = inputs.binary_data(X, y)
     budget = maxsize if max_updates is None else max_updates
+    inputs.check_choice("order", order, ORDERS)
+    inputs.check_integer("max_epochs", max_epochs)
+    inputs.check_integer("max_updates", budget, at_least=0)
+    inputs.check_number("learning_rate", learning_rate, positive=True)
+    w = inputs.starting_weights(init, X.shape[1:], fit_intercept)
+    X = augment(X, constant=fit_intercept)
+    if learning_rate != 1:
+        X *= learning_rate  # this scales each update, and changes no sign
 
-    loop = Loop(pla_pass, X, y)
-    w, b, n_updates = start.w, float(start.b), 0
-    examples: list[Ints] = [np.empty(0, dtype=np.int64)]
-    epochs = _epochs(loop, start, order, rate, x0, budget, seed)
-    for epoch in islice(epochs, max_epochs):
-        w, b, mistakes = epoch
-        n_updates += len(mistakes)
-        if record:
-            examples.append(mistakes)
+    def is_perfect() -> bool:
+        parts = np.array_split(np.arange(len(X)), 8)
+        return not any(one_pass(X, y, w.copy(), rows) for rows in parts)
+
+    history = History([w.copy()], record, examples=[])
+    for rows in islice(epochs(order, len(X), seed), max_epochs):
+        before = history.n_updates
+        while len(rows) > 0 and history.n_updates < budget:
+            # A visit makes one update at most, so these keep to the budget.
+            length = 1 if record else budget - history.n_updates
+            n_mistakes = one_pass(X, y, w, rows[:length])
+            history.add(w, rows[0], n_mistakes)
+            rows = rows[length:]
+        if history.n_updates == before and (before == budget or is_perfect()):
+            break
         if progress:
             progress()
+    return history.run(converged=is_perfect())
 
-    path = None
-    if record:
-        path = _iterates(start, X, y, np.concatenate(examples), rate, x0)
-    *_, left = loop(np.arange(len(X)), w, b, rate, x0, 1)
-    return Run(w, b, n_updates=n_updates, converged=not len(left), path=path)
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PocketRun(Run):
+    """The best weights that `pocket` saw.
+
+    Attributes
+    ----------
+    errors : array of shape (n_updates + 1,)
+        The in-sample error of each PLA iterate, the start included. The
+        pocket's own error over time is ``np.minimum.accumulate(errors)``.
+    """
+
+    errors: Floats = field(repr=False)
 
 
 def pocket(
@@ -174,62 +165,22 @@ def pocket(
     >>> pocket(X, y, max_updates=100, seed=0).error(X, y)
     0.2
     """
-    X, y = binary_data(X, y)
-    check_integer("max_updates", max_updates, at_least=0)
-    start = starting_model(init, X.shape[1:], fit_intercept)
-    x0 = float(fit_intercept)
-    loop = Loop(pla_pass, X, y)
-    epochs = _epochs(loop, start, "random_mistake", 1.0, x0, max_updates, seed)
-    examples = np.concatenate(
-        [np.empty(0, dtype=np.int64), *(rows for _, _, rows in epochs)]
-    )
-    best, errors = keep_best(
-        _stretches(start, X, y, examples, x0, progress), X, y
-    )
-    return PocketRun(
-        best.w.copy(),
-        float(best.b),
-        n_updates=len(examples),
-        converged=bool(errors.min() == 0),
-        path=_iterates(start, X, y, examples, 1.0, x0) if record else None,
-        errors=errors,
-    )
-
-
-def keep_best(
-    stretches: Iterator[Path], X: Floats, y: Floats
-) -> tuple[Linear, Floats]:
-    """Return the iterate with the fewest mistakes, and the error of each.
-
-    The iterates come a stretch at a time, so that one matrix product
-    scores many of them.
-
-    >>> path = Path(np.array([[-1.0], [1.0], [2.0]]), np.zeros(3))
-    >>> best, errors = keep_best(iter([path]), np.ones((1, 1)), np.ones(1))
-    >>> best.w, errors
-    (array([1.]), array([1., 0., 0.]))
-    """
-    lowest, history = np.inf, []
-    for iterates in stretches:
-        errors = _in_sample_errors(iterates, X, y)
-        history.append(errors)
-        if errors.min() < lowest:
-            best, lowest = iterates[int(errors.argmin())], errors.min()
-    return best, np.concatenate(history)
-
-
-def is_of_unit_size(X: Floats) -> bool:
-    """Say whether each column's spread is 0.1 to 10 and its mean not far.
-
-    >>> is_of_unit_size(np.array([[-1.0], [1.0]]))
-    True
-    >>> is_of_unit_size(np.array([[999.0], [1001.0]]))
-    False
-    """
-    rows = X[:: len(X) // 1009 + 1]
-    spread, mean = rows.std(axis=0), np.abs(rows.mean(axis=0))
-    usual = (spread >= 0.1) & (spread <= 10) & (mean <= 10 * spread)
-    return bool(np.all(usual | ((spread == 0) & (mean <= 10))))
+    X, y = inputs.binary_data(X, y)
+    inputs.check_integer("max_updates", max_updates, at_least=0)
+    best = inputs.starting_weights(init, X.shape[1:], fit_intercept)
+    X = augment(X, constant=fit_intercept)
+    history = History([best], record, examples=[])
+    errors = [np.mean(sign(X @ best) != y)]
+    steps = pocket_steps(X, y, best, np.random.default_rng(seed))
+    for in_pocket, w, n, n_mistakes in islice(steps, max_updates):
+        best = in_pocket
+        history.add(w, n)
+        errors.append(n_mistakes / len(X))
+        if progress:
+            progress()
+    run = history.run(converged=bool(min(errors) == 0))
+    fields = vars(run) | vars(Linear.from_augmented(best))
+    return PocketRun(**fields, errors=np.array(errors))
 
 
 def margin(model: Linear, X: ArrayLike, y: ArrayLike) -> float:
@@ -241,8 +192,8 @@ def margin(model: Linear, X: ArrayLike, y: ArrayLike) -> float:
     >>> margin(Linear(np.array([4.0]), -3.0), [[0.0], [2.0]], [-1, 1])
     0.6
     """
-    X, y = binary_data(X, y)
-    length = np.linalg.norm(np.append(model.w, model.b))
+    X, y = inputs.binary_data(X, y)
+    length = np.linalg.norm(model.augmented())
     if length == 0:
         raise ValueError("a model whose weights are all zero has no margin")
     return float((y * model.decision_function(X)).min() / length)
@@ -265,66 +216,3 @@ def mistake_bound(model: Linear, X: ArrayLike, y: ArrayLike) -> float:
             f"margin of this one is {rho:.3g}"
         )
     return float((augment(X) ** 2).sum(axis=1).max() / rho**2)
-
-
-def _epochs(
-    loop: Loop,
-    start: Linear,
-    order: str,
-    rate: float,
-    x0: float,
-    budget: int,
-    seed: Seed,
-) -> Iterator[tuple[Floats, float, Ints]]:
-    """Yield w, b and the corrected rows of each epoch that has a mistake."""
-    rng = np.random.default_rng(seed)
-    w, b, N = start.w, float(start.b), len(loop.arrays[0])
-    while budget > 0:
-        rows = epoch_rows(order, N, rng)
-        w, b, mistakes = loop(rows, w, b, rate, x0, budget)
-        if order == "random_mistake" and not len(mistakes):
-            # The draws may have missed the last few mistakes.
-            w, b, mistakes = loop(rng.permutation(N), w, b, rate, x0, 1)
-        if not len(mistakes):
-            return
-        budget -= len(mistakes)
-        yield w, b, mistakes
-
-
-def _iterates(
-    start: Linear, X: Floats, y: Floats, examples: Ints, rate: float, x0: float
-) -> Path:
-    """Rebuild the path: each iterate is the start plus the updates so far."""
-    steps = rate * y[examples]
-    w = np.vstack([start.w, steps[:, None] * X[examples]]).cumsum(axis=0)
-    return Path(w, np.append(start.b, steps * x0).cumsum(), examples)
-
-
-def _stretches(
-    start: Linear,
-    X: Floats,
-    y: Floats,
-    examples: Ints,
-    x0: float,
-    progress: Progress,
-) -> Iterator[Path]:
-    """Yield the path in pieces, which keeps a long one out of memory."""
-    for t in range(0, max(len(examples), 1), ITERATES_AT_ONCE):
-        rows = examples[t : t + ITERATES_AT_ONCE]
-        path = _iterates(start, X, y, rows, 1.0, x0)
-        yield path if t == 0 else Path(path.w[1:], path.b[1:])
-        start = path[-1]
-        if progress:
-            for _ in rows:
-                progress()
-
-
-def _in_sample_errors(path: Path, X: Floats, y: Floats) -> Floats:
-    def mistakes(rows: slice) -> Ints:
-        positive = path.w @ X[rows].T > -path.b[:, None]
-        wrong = np.packbits(positive != (y[rows] > 0), axis=1)
-        return np.bitwise_count(wrong).sum(axis=1)
-
-    with threaded_map(X.size) as each:
-        counts = each(mistakes, blocks(len(X), ROWS_AT_ONCE))
-        return reduce(np.add, counts) / len(X)

@@ -1,20 +1,43 @@
 """Logistic regression by stochastic gradient descent."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import ceil
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linmod.inputs import (
-    binary_data,
-    check_choice,
-    check_integer,
-    check_number,
-)
-from linmod.linear import Floats, Ints, Linear, Run, Seed, augment
-from linmod.logistic import descent_step, gradient, mean_cross_entropy, slopes
-from linmod.numerics.loops import Loop, add_to, dot, epoch_rows, fetch, theta
-from linmod.training import Progress, is_finite, path_of, starting_model
+from linmod import inputs
+from linmod.arrays import Floats, Ints
+from linmod.linear import Linear, Run, Seed, augment
+from linmod.logistic import errors, slopes
+from linmod.losses import sigmoid
+from linmod.training import History, Progress, epochs, is_finite
+
+
+def sgd_pass(
+    X: Floats,
+    y: Floats,
+    w: Floats,
+    rows: Ints,
+    rates: Floats,
+    penalty: Floats | None,
+) -> None:
+    """Move w by one step for each of ``rows`` of the augmented X."""
+    for t, n in enumerate(rows):
+        eta = rates[t]
+        s = w @ X[n]
+        if penalty is not None:
+            w -= eta * penalty * w
+        w += eta * sigmoid(-y[n] * s) * y[n] * X[n]
+
+
+def batch_step(
+    X: Floats, y: Floats, w: Floats, eta: float, penalty: Floats | float
+) -> None:
+    """Move w by one step against the mean gradient of the augmented X."""
+    w -= eta * (slopes(X @ w, y) @ X / len(X) + penalty * w)
+
 
 ORDERS = ("cyclic", "shuffled", "uniform")
 DEFAULT_EPOCHS = 20
@@ -30,38 +53,8 @@ def example_gradients(model: Linear, X: ArrayLike, y: ArrayLike) -> Floats:
     array([[-0.5, -1. ],
            [ 0.5,  2. ]])
     """
-    X, y = binary_data(X, y)
+    X, y = inputs.binary_data(X, y)
     return slopes(model.decision_function(X), y)[:, None] * augment(X)
-
-
-def sgd_pass(
-    X: Floats,
-    y: Floats,
-    rows: Ints,
-    w: Floats,
-    b: float,
-    rates: Floats,
-    x0: float,
-    penalty: Floats | None,
-) -> tuple[Floats, float]:
-    r"""Add :math:`\eta_t \theta(-y_n s_n) y_n x_n` to w for each of ``rows``.
-
-    The bias is the weight of the constant feature ``x0``, which is 1, or 0
-    for a model without a bias. A ``penalty`` shrinks each weight.
-
-    >>> sgd_pass([[2.0]], [1], [0], [0.0], 0.0, [0.1], 1.0, None)
-    ([0.1], 0.05)
-    """
-    for t, n in enumerate(rows):
-        x, label = fetch(X, rows, t), y[n]
-        s = dot(w, x) + b
-        step = rates[t] * theta(-label * s) * label
-        if penalty is not None:
-            for j in range(len(w)):
-                w[j] -= rates[t] * penalty[j] * w[j]
-        add_to(w, step, x)
-        b += step * x0
-    return w, b
 
 
 def sgd(
@@ -80,6 +73,7 @@ def sgd(
     seed: Seed = None,
     record: bool = False,
     progress: Progress = None,
+    one_pass: Callable[..., None] = sgd_pass,
 ) -> Run:
     r"""Descend along the gradient of one example, or a few, at a time.
 
@@ -110,6 +104,8 @@ def sgd(
         Keep the model after each step in ``path``.
     progress : function, optional
         Called after each epoch.
+    one_pass : function
+        A stand-in for `sgd_pass`, such as your own, or its compiled form.
 
     Returns
     -------
@@ -123,101 +119,87 @@ def sgd(
     >>> sgd([[2.0], [-2.0]], [1, -1], order="cyclic", max_updates=1)
     Run(w=array([0.1]), b=0.05, n_updates=1, converged=True)
     """
-    X, y = binary_data(X, y)
-    check_number("learning_rate", learning_rate, positive=True)
-    check_number("decay", decay)
-    check_number("alpha", alpha)
-    return follow_schedule(
-        X,
-        y,
-        starting_model(init, X.shape[1:], fit_intercept),
-        lambda t: learning_rate / (1.0 + decay * t),
-        count_steps(len(X), batch_size, max_epochs, max_updates),
-        order=order,
-        batch_size=batch_size,
-        alpha=alpha,
-        fit_intercept=fit_intercept,
-        seed=seed,
-        record=record,
-        progress=progress,
-    )
+    X, y = inputs.binary_data(X, y)
+    inputs.check_number("learning_rate", learning_rate, positive=True)
+    inputs.check_number("decay", decay)
+    inputs.check_number("alpha", alpha)
+    w = inputs.starting_weights(init, X.shape[1:], fit_intercept)
+    n_steps = count_steps(len(X), batch_size, max_epochs, max_updates)
+
+    def schedule(t: Ints) -> Floats:
+        return learning_rate / (1.0 + decay * t)
+
+    X = augment(X, constant=fit_intercept)
+    walk = Walk(X, y, schedule, batch_size, alpha, one_pass)
+    return walk.run(w, n_steps, order, seed, record, progress)
 
 
-def follow_schedule(
-    X: Floats,
-    y: Floats,
-    start: Linear,
-    schedule: Callable[[Ints], Floats],
-    n_steps: int,
-    *,
-    order: str,
-    batch_size: int,
-    alpha: Floats | float,
-    fit_intercept: bool,
-    seed: Seed = None,
-    record: bool = False,
-    progress: Progress = None,
-) -> Run:
-    """Do `sgd` on checked data, with step t at the rate ``schedule(t)``.
+@dataclass(frozen=True, eq=False)
+class Walk:
+    """`sgd` on checked, augmented rows; step t has the rate ``schedule(t)``.
 
     Here ``alpha`` may differ from weight to weight.
     """
-    check_choice("order", order, ORDERS)
-    x0, shares = float(fit_intercept), np.full(X.shape[1], alpha) / len(X)
-    penalty = shares if shares.any() else None
-    loop = Loop(sgd_pass, X, y)
 
-    def advance(model: Linear, rows: Ints, rates: Floats) -> Linear:
-        if batch_size == 1:
-            b = float(model.b)
-            return Linear(*loop(rows, model.w, b, rates, x0, penalty))
-        slope = gradient(model, X[rows], y[rows])
-        return descent_step(model, slope, rates[0], shares, x0)
+    X: Floats
+    y: Floats
+    schedule: Callable[[Ints], Floats]
+    batch_size: int
+    alpha: Floats | float
+    one_pass: Callable[..., None]
 
-    model, t, finite = start, 0, True
-    models = [start]
-    visited: list[Ints] = [np.empty(0, np.int64)]
-    one_by_one = record or batch_size > 1
-    for epoch in _epochs(len(X), order, batch_size, n_steps, seed):
-        length = batch_size if one_by_one else len(epoch)
-        for first in range(0, len(epoch), length):
-            rows = epoch[first : first + length]
-            steps = np.arange(t, t + -(-len(rows) // batch_size))
-            moved = advance(model, rows, schedule(steps))
-            if not (finite := is_finite(moved)):
+    def run(
+        self,
+        start: Floats,
+        n_steps: int,
+        order: str,
+        seed: Seed = None,
+        record: bool = False,
+        progress: Progress = None,
+    ) -> Run:
+        """Take ``n_steps`` from the augmented weights ``start``."""
+        inputs.check_choice("order", order, ORDERS)
+        X, y, B, w = self.X, self.y, self.batch_size, start.copy()
+        penalty = np.append(0, np.full(len(w) - 1, self.alpha)) / len(X)
+        history = History([start], record, [] if B == 1 else None)
+        length = B if record or B > 1 else len(X)
+        for epoch in epochs(order, len(X), seed):
+            epoch = epoch[: (n_steps - history.n_updates) * B]
+            for first in range(0, len(epoch), length):
+                rows = epoch[first : first + length]
+                t = history.n_updates + np.arange(ceil(len(rows) / B))
+                self._advance(w, rows, self.schedule(t), penalty)
+                if not is_finite(w):
+                    return history.run(converged=False)
+                history.add(w, rows[0], len(t))
+            if progress:
+                progress()
+            if history.n_updates == n_steps:
                 break
-            model, t = moved, t + len(steps)
-            if record:
-                models.append(model)
-                visited.append(rows)
-        if not finite:
-            break
-        if progress:
-            progress()
-    examples = np.concatenate(visited) if batch_size == 1 else None
-    return Run(
-        model.w,
-        model.b,
-        n_updates=t,
-        converged=finite and not diverged(start, model, X, y),
-        path=path_of(models, examples) if record else None,
-    )
+        return history.run(converged=not diverged(X, y, start, w))
+
+    @np.errstate(over="ignore", invalid="ignore")  # `run` notices
+    def _advance(
+        self, w: Floats, rows: Ints, rates: Floats, penalty: Floats
+    ) -> None:
+        if self.batch_size == 1:
+            shrink = penalty if penalty.any() else None
+            self.one_pass(self.X, self.y, w, rows, rates, shrink)
+        else:
+            batch_step(self.X[rows], self.y[rows], w, rates[0], penalty)
 
 
-def diverged(start: Linear, end: Linear, X: Floats, y: Floats) -> bool:
+def diverged(X: Floats, y: Floats, start: Floats, end: Floats) -> bool:
     """Say whether training left the cross-entropy far worse than it found it.
 
-    A few thousand rows are enough to tell.
+    A few thousand of the augmented rows are enough to tell.
 
-    >>> X, y = np.ones((1, 1)), np.ones(1)
-    >>> diverged(Linear(np.zeros(1)), Linear(np.array([-9.0])), X, y)
+    >>> diverged(np.ones((1, 1)), np.ones(1), np.zeros(1), np.array([-9.0]))
     True
     """
     rows = slice(None, None, len(X) // 2003 + 1)
-    after = mean_cross_entropy(end, X[rows], y[rows])
-    if after <= 2 * np.log(2):
-        return False
-    return after > 2 * mean_cross_entropy(start, X[rows], y[rows])
+    before, after = (errors(X[rows] @ w, y[rows]).mean() for w in (start, end))
+    return bool(after > 2 * max(before, np.log(2)))
 
 
 def count_steps(
@@ -228,21 +210,12 @@ def count_steps(
     >>> count_steps(10, 4, max_epochs=2, max_updates=None)
     6
     """
-    check_integer("batch_size", batch_size)
-    limits, per_epoch = [], -(-N // batch_size)
+    inputs.check_integer("batch_size", batch_size)
+    limits, per_epoch = [], ceil(N / batch_size)
     if max_epochs is not None:
-        check_integer("max_epochs", max_epochs)
+        inputs.check_integer("max_epochs", max_epochs)
         limits.append(max_epochs * per_epoch)
     if max_updates is not None:
-        check_integer("max_updates", max_updates, at_least=0)
+        inputs.check_integer("max_updates", max_updates, at_least=0)
         limits.append(max_updates)
     return min(limits, default=DEFAULT_EPOCHS * per_epoch)
-
-
-def _epochs(
-    N: int, order: str, batch_size: int, budget: int, seed: Seed
-) -> Iterator[Ints]:
-    """Yield the rows of each epoch, until ``budget`` steps are covered."""
-    rng = np.random.default_rng(seed)
-    for left in range(budget, 0, N // -batch_size):
-        yield epoch_rows(order, N, rng)[: left * batch_size]

@@ -1,57 +1,80 @@
-"""What the iterative methods share: a start, a record, a progress report."""
+"""What the iterative methods share: an order, a record, a progress report."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
-from linmod.inputs import check_choice, check_finite, real_array
-from linmod.linear import Ints, Linear, Path
+from linmod.arrays import Floats, Ints
+from linmod.linear import Linear, Path, Run, Seed
 
 Progress = Callable[[], object] | None
 
 
-def starting_model(
-    init: Linear | None, shape: tuple[int, ...], fit_intercept: bool
-) -> Linear:
-    """Return ``init``, checked against the ``shape`` of w, or else zeros.
+def epochs(order: str, N: int, seed: Seed) -> Iterator[Ints]:
+    """Yield, for ever, the N rows that each epoch visits.
 
-    >>> starting_model(None, (2,), True).w
-    array([0., 0.])
+    ``"cyclic"`` takes them as they stand, ``"shuffled"`` in a fresh random
+    order, and any other order draws them uniformly, with replacement.
+
+    >>> next(epochs("cyclic", 3, seed=None)).tolist()
+    [0, 1, 2]
     """
-    check_choice("fit_intercept", fit_intercept, (True, False))
-    if init is None:
-        return Linear(np.zeros(shape), np.zeros(shape[1:])[()])
-    if not isinstance(init, Linear):
-        raise ValueError(f"init must be a Linear or None, not {init!r}")
-    w, b = real_array("init", init.w), real_array("init", init.b)
-    if w.shape != shape or b.shape not in ((), shape[1:]):
-        raise ValueError(
-            f"init must have weights of shape {shape} and a bias of shape "
-            f"{shape[1:]}, not {w.shape} and {b.shape}"
-        )
-    check_finite("init", np.append(w, b))
-    if b.any() and not fit_intercept:
-        raise ValueError("init has a bias, but fit_intercept is False")
-    return Linear(w.copy(), b + np.zeros(shape[1:]))
+    rng = np.random.default_rng(seed)
+    while True:
+        if order == "cyclic":
+            yield np.arange(N)
+        elif order == "shuffled":
+            yield rng.permutation(N)
+        else:
+            yield rng.integers(N, size=N, dtype=np.int64)
 
 
-def path_of(models: Sequence[Linear], examples: Ints | None = None) -> Path:
-    """Collect the models that training passed through.
+@dataclass
+class History:
+    """The augmented weights that training has reached, the start first.
 
-    >>> path_of([Linear(np.zeros(2), 0.0), Linear(np.ones(2), 1.0)]).b
+    It keeps only the latest, unless it is to ``record`` them all. Methods
+    that take one example at a time give it a list for their ``examples``.
+
+    >>> history = History([np.zeros(2)], record=True)
+    >>> history.add(np.ones(2))
+    >>> history.run(converged=True).path.b
     array([0., 1.])
     """
-    return Path(
-        np.array([model.w for model in models]),
-        np.array([model.b for model in models]),
-        examples,
-    )
+
+    weights: list[Floats]
+    record: bool
+    examples: list[int] | None = None
+    n_updates: int = 0
+
+    def add(self, w: Floats, example: int = -1, n_updates: int = 1) -> None:
+        """Note that ``n_updates`` more updates have led to ``w``."""
+        self.n_updates += n_updates
+        if not self.record:
+            self.weights = [w.copy()]
+        elif n_updates:
+            self.weights.append(w.copy())
+            if self.examples is not None:
+                self.examples.append(example)
+
+    def run(self, converged: bool) -> Run:
+        """Return the latest model, with its account."""
+        last, n = Linear.from_augmented(self.weights[-1]), self.n_updates
+        path = self._path() if self.record else None
+        return Run(**vars(last), n_updates=n, converged=converged, path=path)
+
+    def _path(self) -> Path:
+        W, rows = np.array(self.weights), self.examples
+        return Path(
+            W[:, 1:], W[:, 0], None if rows is None else np.array(rows, int)
+        )
 
 
-def is_finite(model: Linear) -> bool:
+def is_finite(w: Floats) -> bool:
     """Say whether the weights are small enough to compute scores with.
 
-    >>> is_finite(Linear(np.array([1e200]), 0.0))
+    >>> is_finite(np.array([1e200]))
     False
     """
-    return bool(np.vdot(model.w, model.w) < 1e200)
+    return bool(np.vdot(w, w) < 1e200)

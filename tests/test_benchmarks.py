@@ -17,7 +17,7 @@ pytestmark = pytest.mark.filterwarnings(
 @pytest.fixture
 def race(monkeypatch):
     monkeypatch.setattr("benchmarks.jobs.find_spec", lambda name: None)
-    X, y = load("small", True, 150)
+    X, y = load("iris", True, 150)
     contest = JOBS["logistic"].contest(X)
     lbfgs = [
         p for p in contest.peers if (p.library, p.name) == (SKLEARN, "lbfgs")

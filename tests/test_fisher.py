@@ -7,6 +7,7 @@ from scipy.stats import multivariate_normal
 from sklearn.datasets import load_wine
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
+from linmod import FisherDiscriminant
 from linmod.fisher import axes, criterion, direction, discriminant
 
 
@@ -131,3 +132,13 @@ def test_classes_a_million_spreads_apart_keep_their_fine_structure():
 def test_refusals(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+@pytest.mark.parametrize("shrinkage", [0.0, 0.5, 1.0])
+@pytest.mark.parametrize("copies", [1, 3])
+def test_single_points_are_split_by_their_bisector(shrinkage, copies):
+    X, y = [[-3, -0.3], [3, 0.3]] * copies, [-1, 1] * copies
+    estimator = FisherDiscriminant(shrinkage=shrinkage).fit(X, y)
+    for model in (discriminant(X, y, shrinkage=shrinkage), estimator._model()):
+        assert_allclose(model.augmented() / model.w[0], [0, 1, 0.1], atol=1e-9)
+        assert 0 < model.w[0] < 1

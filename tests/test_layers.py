@@ -1,32 +1,55 @@
 """Imports run one way, as docs/architecture.md draws them."""
 
-import re
+import ast
 from pathlib import Path
 
 import linmod
 
 PACKAGE = Path(linmod.__file__).parent
 LAYERS = [
-    "linear palette language",
-    "inputs training losses numerics",
-    "solver",
-    "automatic bounds datasets eigenproblem fisher geometry least_squares "
-    "logistic multiclass perceptron scatter sgd",
+    "algebra arrays inputs language linear losses palette separation training",
+    "bounds datasets fisher fisher_axes geometry least_squares logistic "
+    "multiclass perceptron scatter sgd",
+    "_fast",
     "estimators exercises claims own_data plots",
 ]
 HEIGHT = {name: n for n, names in enumerate(LAYERS) for name in names.split()}
 
 
-def test_no_module_imports_from_a_layer_above():
-    upward = []
+def imports():
+    """Yield each top-level module, with the parts of an imported name."""
     for path in set(PACKAGE.rglob("*.py")) - {PACKAGE / "__init__.py"}:
         own = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
-        statements = re.findall(
-            r"^ *from linmod(?:\.(\w+)| import (.+))",
-            path.read_text("utf-8"),
-            re.M,
-        )
-        for name in re.findall(r"\w+", " ".join(map("".join, statements))):
-            if HEIGHT.get(name, 0) > HEIGHT[own]:
-                upward.append(f"{own} imports {name}")
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                source = getattr(node, "module", None)
+                for alias in node.names:
+                    name = f"{source}.{alias.name}" if source else alias.name
+                    yield own, name.split(".")
+
+
+def test_no_module_imports_from_a_layer_above():
+    estimators = HEIGHT["estimators"]
+    upward = [
+        (own, name)
+        for own, name in imports()
+        if name[0] == "linmod"
+        and HEIGHT.get(name[1], estimators) > HEIGHT[own]
+    ]
     assert upward == []
+
+
+def test_only_the_estimators_use_the_fast_code():
+    users = {own for own, name in imports() if name[:2] == ["linmod", "_fast"]}
+    assert users == {"_fast", "estimators"}
+
+
+def test_the_mathematics_knows_nothing_of_threads_or_compilers():
+    used = {
+        name[0] for own, name in imports() if HEIGHT[own] < HEIGHT["_fast"]
+    }
+    assert "numpy" in used
+    assert not used & {
+        *("concurrent", "joblib", "numba", "scipy"),
+        *("threading", "threadpoolctl"),
+    }

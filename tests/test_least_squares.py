@@ -4,7 +4,8 @@ from numpy.testing import assert_allclose
 from scipy.linalg import qr, solve_triangular
 from sklearn.linear_model import Ridge
 
-from linmod.least_squares import from_statistics, least_squares, one_hot
+from linmod._fast.statistics import regression
+from linmod.least_squares import least_squares, one_hot
 from linmod.linear import augment
 from linmod.scatter import class_statistics
 
@@ -22,7 +23,7 @@ def test_ridge_agrees_with_scikit_learn(shape, alpha, fit_intercept, weighted):
     stats = class_statistics(X, y, sample_weight=v)
     for model in (
         least_squares(X, one_hot(y), sample_weight=v, **options),
-        from_statistics(stats, np.eye(3), **options),
+        regression(stats, np.eye(3), **options),
     ):
         assert_allclose(model.w, expected.coef_.T, atol=1e-9)
         assert_allclose(model.b, expected.intercept_, atol=1e-9)

@@ -50,11 +50,33 @@ def test_the_gradient_matches_finite_differences(K, size):
     assert_allclose(flat(gradient(shaped(v, K), X, y)), slope, atol=1e-6)
 
 
-def test_the_hessian_matches_finite_differences():
-    X, y = overlapping()
-    v = np.array([0.5, -1.0, 2.0, 0.3])
-    bend = approx_fprime(v, lambda v: flat(gradient(shaped(v, 2), X, y)))
-    assert_allclose(hessian(shaped(v, 2), X), bend, atol=1e-6)
+@pytest.mark.parametrize(("K", "size"), [(2, 4), (3, 12)])
+def test_the_hessian_matches_finite_differences(K, size):
+    X, y = overlapping(K)
+    v, weights = np.sin(np.arange(size) + 1.0), np.arange(len(y)) % 4
+    bend = approx_fprime(
+        v, lambda v: flat(gradient(shaped(v, K), X, y, weights))
+    )
+    assert_allclose(hessian(shaped(v, K), X, weights), bend, atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    "measure", [Linear.error, gradient, mean_cross_entropy]
+)
+@pytest.mark.parametrize(
+    ("w", "y", "cause"),
+    [
+        ([1.0], [0, 1], r"\+1 or -1, but y holds 0"),
+        ([1.0], [[-1], [1]], r"shape \(2,\).*not \(2, 1\)"),
+        ([1.0], [1], r"shape \(2,\)"),
+        ([[1.0, 2.0]], [-1, 1], r"0\.\.1, but one is -1"),
+        ([[1.0, 2.0]], [1, 2], r"0\.\.1, but one is 2"),
+        ([[1.0, 2.0]], [[0], [1]], r"shape \(2,\)"),
+    ],
+)
+def test_labels_that_do_not_suit_the_model_are_refused(measure, w, y, cause):
+    with pytest.raises(ValueError, match=cause):
+        measure(Linear(np.array(w)), [[-1], [1]], y)
 
 
 def test_one_step_of_gradient_descent_by_hand():
@@ -136,3 +158,11 @@ def test_gradient_descent_stops_before_the_weights_overflow():
 def test_running_out_of_steps_is_not_separation():
     run = newton(*overlapping(), max_iter=2)
     assert (run.n_updates, run.converged, run.separated) == (2, False, False)
+
+
+@pytest.mark.parametrize(("K", "code"), [(2, 1e16), (3, 1e12)])
+def test_newton_refuses_a_value_that_would_cost_it_its_digits(K, code):
+    X, y = overlapping(K)
+    X[0, 2] = code
+    with pytest.raises(ValueError, match="column 2 .* LogisticRegression"):
+        newton(X, y, multinomial=K > 2)

@@ -63,3 +63,9 @@ def test_too_many_pairs_are_refused():
     assert len(pairs(200)) == 19_900
     with pytest.raises(ValueError, match="20,100 classifiers.*limit is 200"):
         pairs(201)
+
+
+@pytest.mark.parametrize("labels", [y[:, None], y + 1])
+def test_a_tournament_refuses_labels_that_are_not_its_classes(labels):
+    with pytest.raises(ValueError, match="y must"):
+        one_vs_one(least_squares, X, y).error(X, labels)

@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -63,11 +65,14 @@ def test_a_budget_that_just_suffices_converges():
     assert pla(X, y, max_updates=0).n_updates == 0
 
 
-def test_random_mistakes_are_uniform():
+@pytest.mark.parametrize(
+    "train", [partial(pla, order="random_mistake"), pocket]
+)
+def test_random_mistakes_are_uniform(train):
     X, y = np.ones((12, 1)), np.where(np.isin(range(12), [0, 1, 7]), 1, -1)
     rng = np.random.default_rng(0)
     options = {"max_updates": 1, "seed": rng, "record": True}
-    runs = [pla(X, y, order="random_mistake", **options) for _ in range(1500)]
+    runs = [train(X, y, **options) for _ in range(1500)]
     counts = np.bincount([run.path.examples[0] for run in runs])
     assert_allclose(counts[[0, 1, 7]], 500, atol=4 * np.sqrt(1500 * 2 / 9))
 
@@ -78,11 +83,14 @@ def test_pocket_keeps_the_first_best_iterate_of_pla(N, max_updates):
     X, y = halves(N, noise=2.0)
     options = {"max_updates": max_updates, "seed": 3, "record": True}
     run = pocket(X, y, **options)
-    plain = pla(X, y, order="random_mistake", **options)
-    errors = [model.error(X, y) for model in plain.path]
-    assert_array_equal(run.path.w, plain.path.w)
+    errors = [model.error(X, y) for model in run.path]
+    assert len(errors) == max_updates + 1
     assert_allclose(run.errors, errors)
-    best = plain.path[np.argmin(errors)]
+    for t, n in enumerate(run.path.examples):
+        assert run.path[t].predict(X[n]) != y[n]
+        assert_array_equal(run.path.w[t + 1], run.path.w[t] + y[n] * X[n])
+        assert run.path.b[t + 1] == run.path.b[t] + y[n]
+    best = run.path[np.argmin(errors)]
     assert [run.b, *run.w] == [best.b, *best.w]
 
 

@@ -82,7 +82,9 @@ def test_pla_in_one_random_order_a_run():
 def test_pocket(updates, expected):
     train, test = homework("hw1_18_train"), homework("hw1_18_test")
     models = (
-        Pocket(max_updates=updates, random_state=seed).fit(*train)
+        Pocket(max_updates=updates, init="zeros", random_state=seed).fit(
+            *train
+        )
         for seed in range(RUNS)
     )
     error = np.mean([mistakes(model, *test) for model in models]) / len(

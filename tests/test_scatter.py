@@ -2,7 +2,17 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from linmod._fast.statistics import statistics
 from linmod.scatter import class_statistics
+
+
+def in_one_pass(X, y, sample_weight=None):
+    return statistics(X, y, sample_weight, y.max() + 1)
+
+
+both_ways = pytest.mark.parametrize(
+    "summarise", [class_statistics, in_one_pass]
+)
 
 
 def sample(N, d, K=3):
@@ -24,18 +34,20 @@ def assert_describes(stats, X, y):
 
 @pytest.mark.parametrize("shape", [(12, 40), (40, 3), (900, 5), (9000, 4)])
 @pytest.mark.parametrize("collinear", [False, True])
-def test_statistics_follow_their_definitions(shape, collinear):
+@both_ways
+def test_statistics_follow_their_definitions(summarise, shape, collinear):
     X, y = sample(*shape)
     if collinear:
         X = np.c_[X, X[:, 0] - X[:, 1], np.ones(len(X))]
-    assert_describes(class_statistics(X, y), X, y)
+    assert_describes(summarise(X, y), X, y)
 
 
 @pytest.mark.parametrize("N", [40, 9000])
-def test_a_weight_repeats_a_row(N):
+@both_ways
+def test_a_weight_repeats_a_row(summarise, N):
     X, y = sample(N, 3)
     repeats = np.arange(N) % 3
-    stats = class_statistics(X, y, sample_weight=repeats)
+    stats = summarise(X, y, sample_weight=repeats)
     assert_describes(stats, X.repeat(repeats, axis=0), y.repeat(repeats))
 
 
@@ -58,28 +70,30 @@ def test_pooled_classes():
 
 @pytest.mark.parametrize("N", [40, 9000])
 @pytest.mark.parametrize("power", [8, 16, 22, 30])
-def test_a_huge_mean_does_not_cancel_the_scatter(N, power):
+@both_ways
+def test_a_huge_mean_does_not_cancel_the_scatter(summarise, N, power):
     X, y = sample(N, 3)
     X = np.round(X * 64) / 64  # so that the shift is exact
     assert_allclose(
-        class_statistics(X + 2.0**power, y).within,
-        class_statistics(X, y).within,
+        summarise(X + 2.0**power, y).within,
+        summarise(X, y).within,
         atol=1e-8 * N,
     )
 
 
 @pytest.mark.parametrize("late", [1e9, np.nan])
-def test_trouble_after_the_first_rows_is_noticed(late):
+@both_ways
+def test_trouble_after_the_first_rows_is_noticed(summarise, late):
     X, y = sample(9000, 3)
     y[:3000], y[3000:] = 0, 1
     X = np.round(X * 64) / 64
-    expected = class_statistics(X, y).within
+    expected = summarise(X, y).within
     X[3000:] += late
     if np.isnan(late):
         with pytest.raises(ValueError, match=r"NaN at index \[3000, 0\]"):
-            class_statistics(X, y)
+            summarise(X, y)
     else:
-        assert_allclose(class_statistics(X, y).within, expected, atol=1e-2)
+        assert_allclose(summarise(X, y).within, expected, atol=1e-2)
 
 
 def test_only_like_statistics_merge():

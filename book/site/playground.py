@@ -9,7 +9,7 @@ from sphinx.application import Sphinx
 
 from book.site.runtime.playground import METHODS, REACH, fit
 from linmod import datasets, palette
-from linmod.linear import Floats, Ints
+from linmod.arrays import Floats, Ints
 
 COLORS = palette.CLASS_COLORS[:5]
 CAPACITY = 400

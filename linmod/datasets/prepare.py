@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linmod.linear import Floats, Ints, Seed
+from linmod.arrays import Floats, Ints
+from linmod.linear import Seed
 
 
 def split(

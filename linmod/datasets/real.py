@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from linmod.linear import Floats, Ints
+from linmod.arrays import Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,8 @@ Two-class generators label with +1 and -1, the others with 0 to K - 1.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linmod.linear import Floats, Ints, Linear, Seed, sign
+from linmod.arrays import Floats, Ints
+from linmod.linear import Linear, Seed, sign
 
 Sample = tuple[Floats, Ints]
 

@@ -21,10 +21,16 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from linmod.estimators import labels
-from linmod.estimators.labels import Labels
-from linmod.inputs import check_finite, one_per_row, real_array, weighted_rows
-from linmod.linear import Floats, Ints, Linear
+from linmod.arrays import Floats, Ints, Labels
+from linmod.estimators import labels, migration
+from linmod.inputs import (
+    check_finite,
+    example_weights,
+    one_per_row,
+    real_array,
+    weighted_rows,
+)
+from linmod.linear import Linear
 from linmod.losses import log_softmax, softmax
 
 Method = TypeVar("Method", bound=Callable[..., Any])
@@ -55,6 +61,9 @@ class Classifier(ClassifierMixin, BaseEstimator):
     classes_: Labels
     n_features_in_: int
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(migration.upgraded(type(self), state))
+
     def predict(self, X: ArrayLike) -> Labels:
         """Return the label of each row of X (N, d).
 
@@ -71,10 +80,11 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
         Returns X in float64, y in 0..K-1, and the weights or None. Rows of
         weight zero are dropped. X is not searched for NaN, because every
-        training function of the mathematics does that.
+        training function does that.
         """
         X, y, weights = self._rows(X, y, sample_weight, reset=True)
-        source = "y" if weights is None else "y, where sample_weight > 0,"
+        source = "y" if weights is None else "y, where the weight is > 0,"
+        X, y, weights = weighted_rows(X, y, weights)
         self.classes_, y = labels.encode(y, source)
         return X, y, weights
 
@@ -88,7 +98,16 @@ class Classifier(ClassifierMixin, BaseEstimator):
         """Do as `_training_data` does, for a batch of ``partial_fit``."""
         known = getattr(self, "classes_", None)
         self.classes_ = labels.declared(classes, known)
-        X, y, weights = self._rows(X, y, sample_weight, reset=known is None)
+        if isinstance(getattr(self, "class_weight", None), str):
+            raise ValueError(
+                "partial_fit cannot count the classes of a whole stream, so "
+                "class_weight must be a dict from labels to weights"
+            )
+        X, y, weights = weighted_rows(
+            *self._rows(
+                X, y, sample_weight, reset=known is None, known=self.classes_
+            )
+        )
         return X, labels.encode_batch(y, self.classes_), weights
 
     def _new_data(self, X: ArrayLike) -> Floats:
@@ -99,7 +118,13 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return X
 
     def _rows(
-        self, X: Any, y: Any, sample_weight: Any, *, reset: bool
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: Any,
+        *,
+        reset: bool,
+        known: Labels | None = None,
     ) -> tuple[Floats, Labels, Floats | None]:
         if y is None:
             raise ValueError(
@@ -107,7 +132,10 @@ class Classifier(ClassifierMixin, BaseEstimator):
             )
         X = self._validate(X, reset=reset)
         y = one_per_row("y", labels.as_labels(y), len(X))
-        return weighted_rows(X, y, sample_weight)
+        weights = example_weights(sample_weight, len(X))
+        if (class_weight := getattr(self, "class_weight", None)) is not None:
+            weights = labels.weighted(y, weights, class_weight, known)
+        return X, y, weights
 
     def _validate(self, X: Any, *, reset: bool) -> Floats:
         if hasattr(X, "select_dtypes"):

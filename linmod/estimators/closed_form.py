@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from typing import Any, Self
 
+import numpy as np
 from numpy.typing import ArrayLike
 
+from linmod._fast.factors import rank
+from linmod._fast.statistics import compact, statistics, total_root
+from linmod._fast.threads import threaded_map
+from linmod.arrays import Floats, Ints
 from linmod.estimators.base import LinearClassifier, all_or_nothing
-from linmod.linear import Floats, Ints, Linear
-from linmod.multiclass import pairs
-from linmod.numerics.threads import rows_by_class
-from linmod.scatter import (
-    ClassStatistics,
-    class_statistics,
-    side_by_side,
-    summarise,
-)
+from linmod.estimators.defaults import row_weight, too_few_rows
+from linmod.linear import Linear
+from linmod.multiclass import pairs, rest_labels
+from linmod.scatter import ClassStatistics, side_by_side
 
 
 class ClosedFormClassifier(LinearClassifier):
@@ -38,8 +38,7 @@ class ClosedFormClassifier(LinearClassifier):
         A ``sample_weight`` of 2 counts as the row twice.
         """
         X, y, weights = self._training_data(X, y, sample_weight)
-        self.statistics_ = class_statistics(X, y, sample_weight=weights)
-        self._keep(self.statistics_)
+        self._learn(X, y, weights, None)
         return self
 
     @all_or_nothing
@@ -60,26 +59,59 @@ class ClosedFormClassifier(LinearClassifier):
                 "kept no statistics to continue from"
             )
         X, y, weights = self._batch_data(X, y, classes, sample_weight)
-        stats = class_statistics(
-            X, y, n_classes=len(self.classes_), sample_weight=weights
-        )
-        if hasattr(self, "statistics_"):
-            stats = self.statistics_.merge(stats)
-        self.statistics_ = stats
-        self._keep(stats)
+        self._learn(X, y, weights, getattr(self, "statistics_", None))
         return self
+
+    def _learn(
+        self,
+        X: Floats,
+        y: Ints,
+        weights: Floats | None,
+        before: ClassStatistics | None,
+    ) -> None:
+        with threaded_map(max(X.size, X.shape[1] ** 2)):
+            stats = statistics(X, y, weights, len(self.classes_))
+            self.statistics_ = (
+                compact(before.merge(stats)) if before else stats
+            )
+            self._keep(self._solve(self.statistics_))
 
     def _solve(self, stats: ClassStatistics) -> Linear:
         """Return the model: one score for two classes, else one for each."""
         raise NotImplementedError
 
-    def _keep(self, model: Linear | ClassStatistics) -> None:
-        solved = model if isinstance(model, Linear) else self._solve(model)
-        super()._keep(solved)
 
-    def _fit_one_vs_one(
-        self, X: Floats, y: Ints, weights: Floats | None
-    ) -> Iterator[ClassStatistics]:
-        K = int(y.max()) + 1
-        alone = [summarise(X, [rows], weights) for rows in rows_by_class(y, K)]
-        return (side_by_side([alone[i], alone[j]]) for i, j in pairs(K))
+def rest_statistics(
+    X: Floats, y: Ints, weights: Floats | None, K: int
+) -> Iterator[ClassStatistics]:
+    """Yield the statistics of each binary problem of one-vs-all."""
+    stats = statistics(X, y, weights, K)
+    for labels in rest_labels(np.arange(K), K):
+        yield stats.relabel((labels + 1) // 2, 2)
+
+
+def pair_statistics(
+    X: Floats, y: Ints, weights: Floats | None, K: int
+) -> Iterator[ClassStatistics]:
+    """Yield the statistics of each binary problem of one-vs-one."""
+    alone = []
+    for k in range(K):
+        rows = np.flatnonzero(y == k)
+        v = None if weights is None else weights[rows]
+        alone.append(statistics(X[rows], 0 * rows, v, 1))
+    return (side_by_side([alone[i], alone[j]]) for i, j in pairs(K))
+
+
+def spare_rows(stats: ClassStatistics) -> float:
+    """Return the number of rows, less one for each class."""
+    N = float(stats.counts.sum())
+    return N / row_weight(N, stats.n_rows) - np.count_nonzero(stats.counts)
+
+
+def lacks_rows(standardised: ClassStatistics) -> bool:
+    """Say whether the rows are too few to estimate the scatter well."""
+    return too_few_rows(
+        spare_rows(standardised),
+        standardised.means.shape[1],
+        lambda: rank(total_root(standardised)[1]),
+    )

@@ -1,18 +1,31 @@
 """Fisher's discriminant as a scikit-learn classifier and transformer."""
 
-from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
 from linmod import fisher
-from linmod.eigenproblem import find_axes
+from linmod._fast.factors import quick_solution
+from linmod._fast.statistics import in_units, standard_deviations
+from linmod.arrays import Floats
 from linmod.estimators.base import ProbabilisticClassifier
-from linmod.estimators.closed_form import ClosedFormClassifier
+from linmod.estimators.closed_form import (
+    ClosedFormClassifier,
+    lacks_rows,
+    spare_rows,
+)
+from linmod.estimators.defaults import is_auto
+from linmod.fisher_axes import Axes, find_axes
 from linmod.inputs import check_integer
-from linmod.linear import Floats, Ints, Linear
-from linmod.scatter import ClassStatistics, class_statistics
+from linmod.linear import Linear
+from linmod.scatter import ClassStatistics
+
+# Along an axis with a larger eigenvalue, the classes have all but no spread.
+FLAT = 1e8
 
 
 class FisherDiscriminant(
@@ -31,12 +44,16 @@ class FisherDiscriminant(
     n_components : int, optional
         How many axes `transform` keeps; by default all min(K - 1, d).
         Predictions always use all of them.
-    shrinkage : float between 0 and 1
+    shrinkage : "auto", or float between 0 and 1
         :math:`\gamma`, which replaces :math:`S_W` with
         :math:`(1 - \gamma) S_W + \gamma \operatorname{tr}(S_W) I / d`.
+        ``"auto"`` is 0, unless there are under about five rows to a column,
+        or the classes differ along a direction in which they have no spread.
+        Then it is d / (d + N - K), on standardised features.
     priors : array of shape (K,), optional
         The probability of each of ``classes_``; by default its frequency.
         Priors move the boundaries, not the axes.
+    class_weight : as for `LeastSquaresClassifier`
 
     Attributes
     ----------
@@ -44,9 +61,12 @@ class FisherDiscriminant(
     coef_ : array of shape (1, d) for two classes, else (K, d)
     intercept_ : array of shape (1,) for two classes, else (K,)
     scalings_ : array of shape (d, n_components)
-        The axes, as in `linmod.eigenproblem.Axes`.
+        The axes, as in `linmod.fisher_axes.Axes`.
     explained_variance_ratio_ : array of shape (n_components,)
     means_ : array of shape (K, d)
+    regularized_ : bool
+        Whether the scatter was shrunk, so that the fit is not the textbook's.
+    shrinkage_ : float
     statistics_ : linmod.scatter.ClassStatistics
 
     Examples
@@ -62,12 +82,14 @@ class FisherDiscriminant(
         self,
         n_components: int | None = None,
         *,
-        shrinkage: float = 0.0,
+        shrinkage: Any = "auto",
         priors: ArrayLike | None = None,
+        class_weight: Any = None,
     ):
         self.n_components = n_components
         self.shrinkage = shrinkage
         self.priors = priors
+        self.class_weight = class_weight
 
     def transform(self, X: ArrayLike) -> Floats:
         """Return the coordinates (N, n_components) of the rows of X."""
@@ -75,21 +97,40 @@ class FisherDiscriminant(
 
     def _solve(self, stats: ClassStatistics) -> Linear:
         priors = fisher.class_priors(stats, self.priors)
-        axes = find_axes(stats, self.shrinkage)
+        axes, self.shrinkage_ = self._axes(stats)
+        self.regularized_ = bool(self.shrinkage_)
         kept = slice(self._n_kept(len(axes.eigenvalues)))
         self.priors_, self.means_ = priors, stats.means
         self.scalings_ = axes.scalings[:, kept]
         self.explained_variance_ratio_ = axes.explained_variance_ratio[kept]
         self._origin, self._n_features_out = axes.mean, kept.stop
-        model = fisher.gaussian_rule(stats, priors, self.shrinkage, axes)
+        solve = partial(fisher.solve_by_axes, stats, axes)
+        model = fisher.gaussian_rule(stats, priors, solve)
         return fisher.log_odds(model) if len(priors) == 2 else model
 
-    def _fit_one_vs_all(
-        self, X: Floats, y: Ints, weights: Floats | None
-    ) -> Iterator[ClassStatistics]:
-        stats = class_statistics(X, y, sample_weight=weights)
-        is_class = np.eye(len(stats.counts), dtype=int)
-        return (stats.relabel(labels, 2) for labels in is_class)
+    def _axes(self, stats: ClassStatistics) -> tuple[Axes, float]:
+        """Return the axes, and the shrinkage that they were found with."""
+        find = partial(find_axes, solve=quick_solution)
+        if not is_auto("shrinkage", self.shrinkage, at_most=1.0):
+            return find(stats, self.shrinkage), self.shrinkage
+        unit = standard_deviations(stats)
+        varies = np.isfinite(unit)
+        scaled = in_units(stats, unit)
+        if not lacks_rows(scaled):
+            axes = find(stats, 0.0)
+            if axes.eigenvalues[0] < FLAT and (
+                spare_rows(stats) > 0 or not varies.any()
+            ):
+                return axes, 0.0
+        gamma = float(varies.sum() / (varies.sum() + spare_rows(stats)))
+        # Constant columns would lower the mean variance that it shrinks to.
+        root, means = scaled.within_root[:, varies], scaled.means[:, varies]
+        axes = find(replace(scaled, means=means, within_root=root), gamma)
+        r = min(len(stats.counts) - 1, len(unit))
+        scalings, found = np.zeros((len(unit), r)), len(axes.eigenvalues)
+        scalings[varies, :found] = axes.scalings / unit[varies, None]
+        eigenvalues = np.pad(axes.eigenvalues, (0, r - found))
+        return Axes(scalings, eigenvalues, stats.mean), gamma
 
     def _n_kept(self, available: int) -> int:
         if self.n_components is None:

@@ -1,21 +1,28 @@
 """What the iterative estimators share: a start, a seed, a progress bar."""
 
-import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from threading import Event
 from typing import Any
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
 from tqdm import tqdm
 
+from linmod._fast.statistics import regression, statistics
+from linmod._fast.threads import threaded_map
+from linmod.arrays import Floats, Ints
 from linmod.estimators.base import LinearClassifier
-from linmod.inputs import check_choice, check_integer, check_number, real_array
-from linmod.least_squares import least_squares
-from linmod.linear import Floats, Ints, Linear, Run
-from linmod.multiclass import against_rest, stack, unstack
-from linmod.numerics.threads import threaded_map
-from linmod.training import Progress, starting_model
+from linmod.inputs import (
+    check_choice,
+    check_integer,
+    real_array,
+    starting_weights,
+)
+from linmod.linear import Linear, Run
+from linmod.multiclass import rest_labels, stack, unstack
+from linmod.training import Progress
+
+Train = Callable[[Floats, Linear, Progress], Run]
 
 
 class IterativeClassifier(LinearClassifier):
@@ -30,22 +37,20 @@ class IterativeClassifier(LinearClassifier):
     ) -> Linear:
         """Turn a value of ``init`` into a model."""
         K, d = len(self.classes_), X.shape[1]
+        check_choice("fit_intercept", self.fit_intercept, (True, False))
         if isinstance(init, str):
             check_choice("init", init, ("zeros", "least_squares"))
             if init == "zeros":
                 init = None
             else:
-                targets = 2 * np.eye(K)[y] - 1 if K > 2 else 2 * y - 1
-                init = least_squares(
-                    X,
-                    targets,
-                    fit_intercept=self.fit_intercept,
-                    sample_weight=weights,
-                )
+                targets = 2 * np.eye(K) - 1 if K > 2 else np.array([-1.0, 1])
+                stats = statistics(X, y, weights, K)
+                init = regression(stats, targets, 0.0, self.fit_intercept)
         elif not isinstance(init, Linear):
             init = _from_array(init, K if K > 2 else 1, d)
         shape = (d, K) if K > 2 else (d,)
-        return starting_model(init, shape, self.fit_intercept)
+        w = starting_weights(init, shape, self.fit_intercept)
+        return Linear.from_augmented(w)
 
     def _resume(self, X: Floats, y: Ints) -> Linear:
         """Return the model that ``partial_fit`` goes on from."""
@@ -56,25 +61,29 @@ class IterativeClassifier(LinearClassifier):
         )
 
     def _one_vs_all(
-        self,
-        train: Callable[[Floats, Linear], Run],
-        X: Floats,
-        y: Ints,
-        start: Linear,
+        self, train: Train, y: Ints, start: Linear, progress: Progress = None
     ) -> Run:
-        """Call ``train(labels, start)`` for each class, or once for two."""
+        """Call ``train(labels, start, progress)`` for each class, or once."""
         if start.w.ndim == 1:
-            return train(2.0 * y - 1, start)
+            return train(2.0 * y - 1, start, progress)
+        stopped = Event()
+
+        # Ctrl-C reaches the main thread alone, so the others must look.
+        def proceed() -> None:
+            if stopped.is_set():
+                raise KeyboardInterrupt
+            if progress:
+                progress()
+
         starts = unstack(start)
-        with threaded_map(X.size) as each:
-            runs: Sequence[Run] = list(
-                each(
-                    lambda k: train(
-                        against_rest(y, k).astype(float), starts[k]
-                    ),
-                    range(len(starts)),
+        problems = zip(rest_labels(y, len(starts)), starts, strict=True)
+        with threaded_map(len(y) * start.w.size) as each:
+            try:
+                runs = list(
+                    each(lambda p: train(1.0 * p[0], p[1], proceed), problems)
                 )
-            )
+            finally:
+                stopped.set()
         model = stack(runs)
         return Run(
             model.w,
@@ -108,23 +117,6 @@ def seed_of(random_state: Any) -> int:
         return int(np.random.default_rng(random_state).integers(2**31 - 1))
     check_integer("random_state", random_state, at_least=0)
     return int(random_state)
-
-
-def is_auto(learning_rate: Any) -> bool:
-    """Check a rate that may be ``"auto"``, and say whether it is.
-
-    >>> is_auto("auto"), is_auto(0.1)
-    (True, False)
-    """
-    if isinstance(learning_rate, str) and learning_rate == "auto":
-        return True
-    check_number("learning_rate, if not 'auto',", learning_rate, positive=True)
-    return False
-
-
-def warn(message: str) -> None:
-    """Raise a ``ConvergenceWarning`` at the line that called ``fit``."""
-    warnings.warn(message, ConvergenceWarning, stacklevel=4)
 
 
 def _from_array(init: Any, n_scores: int, d: int) -> Linear:

@@ -5,13 +5,16 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from sklearn.utils.validation import column_or_1d
 
-from linmod.inputs import MAX_CLASSES, check_class_count, check_finite
-from linmod.linear import Ints
-
-Labels = NDArray[Any]
+from linmod.arrays import Floats, Ints, Labels
+from linmod.inputs import (
+    MAX_CLASSES,
+    check_class_count,
+    check_finite,
+    check_number,
+)
 
 # Up to this many classes, a row or two of each may be a deliberate toy.
 FEW_CLASSES = 20
@@ -150,3 +153,37 @@ def encode_batch(y: Labels, classes: Labels) -> Ints:
             f"classes {classes.tolist()}"
         )
     return np.array([position[label] for label in present.tolist()])[indices]
+
+
+def weighted(
+    y: Labels, weights: Floats | None, class_weight: Any, known: Labels | None
+) -> Floats:
+    """Multiply each row's weight by that of its class.
+
+    ``known`` holds the classes of a stream, of which y may lack some.
+
+    >>> weighted(np.array(["a", "b", "b", "b"]), None, "balanced", None) * 3
+    array([6., 2., 2., 2.])
+    """
+    classes, indices = distinct(y)
+    weights = np.ones(len(y)) if weights is None else weights
+    if isinstance(class_weight, str) and class_weight == "balanced":
+        totals = np.bincount(indices, weights)
+        each = totals.sum() / np.count_nonzero(totals)
+        return weights * (each / np.where(totals > 0, totals, 1))[indices]
+    if not isinstance(class_weight, dict):
+        raise ValueError(
+            "class_weight must be None, 'balanced' or a dict from labels to "
+            f"weights, not {class_weight!r}"
+        )
+    for label, weight in class_weight.items():
+        check_number(f"class_weight[{label!r}]", weight)
+    # A fold may lack a class, but a stray label beside a missed one is a slip.
+    names = set((classes if known is None else known).tolist())
+    if (stray := class_weight.keys() - names) and names - class_weight.keys():
+        raise ValueError(
+            f"class_weight names {list(stray)}, but the classes are "
+            f"{sorted(names)}"
+        )
+    factors = [class_weight.get(label, 1.0) for label in classes.tolist()]
+    return weights * np.array(factors)[indices]

@@ -1,12 +1,15 @@
 """Least squares as a scikit-learn classifier."""
 
+from typing import Any
+
 import numpy as np
 
-from linmod.estimators.closed_form import ClosedFormClassifier
-from linmod.least_squares import from_statistics
-from linmod.linear import Floats, Ints, Linear
-from linmod.multiclass import unstack
-from linmod.scatter import ClassStatistics, class_statistics
+from linmod._fast.statistics import in_units, regression, standard_deviations
+from linmod.estimators.closed_form import ClosedFormClassifier, lacks_rows
+from linmod.estimators.defaults import is_auto, row_weight
+from linmod.inputs import check_choice
+from linmod.linear import Linear
+from linmod.scatter import ClassStatistics
 
 
 class LeastSquaresClassifier(ClosedFormClassifier):
@@ -16,17 +19,26 @@ class LeastSquaresClassifier(ClosedFormClassifier):
 
     Parameters
     ----------
-    alpha : float
-        The ridge penalty, which spares the intercept. Without it, the
+    alpha : "auto" or float
+        The ridge penalty, which spares the intercept. ``"auto"`` is 0, unless
+        there are under about five rows to a column. Then it is the number of
+        columns, on standardised features. With 0 or ``"auto"``, the
         predictions do not depend on the units of the features.
     fit_intercept : bool
         If false, b = 0.
+    class_weight : "balanced" or dict, optional
+        A factor on the weight of each row: by label, or such that every
+        class has the same total.
 
     Attributes
     ----------
     classes_ : array of shape (K,)
     coef_ : array of shape (1, d) for two classes, else (K, d)
     intercept_ : array of shape (1,) for two classes, else (K,)
+    regularized_ : bool
+        Whether the fit has a penalty, and so is not the textbook's.
+    alpha_ : array of shape (d,)
+        The penalty on each weight, in the units of its feature.
     statistics_ : linmod.scatter.ClassStatistics
 
     Examples
@@ -37,22 +49,28 @@ class LeastSquaresClassifier(ClosedFormClassifier):
     array([-1.2,  1.2])
     """
 
-    def __init__(self, alpha: float = 0.0, *, fit_intercept: bool = True):
+    def __init__(
+        self,
+        alpha: Any = "auto",
+        *,
+        fit_intercept: bool = True,
+        class_weight: Any = None,
+    ):
         self.alpha = alpha
         self.fit_intercept = fit_intercept
+        self.class_weight = class_weight
 
     def _solve(self, stats: ClassStatistics) -> Linear:
-        K = len(stats.counts)
+        check_choice("fit_intercept", self.fit_intercept, (True, False))
+        (K, d), alpha = stats.means.shape, self.alpha
+        unit = np.ones(d)
+        if is_auto("alpha", alpha):
+            unit = standard_deviations(stats, self.fit_intercept)
+            stats = in_units(stats, unit)
+            row = row_weight(stats.counts.sum(), stats.n_rows)
+            alpha = row * np.isfinite(unit).sum() if lacks_rows(stats) else 0
+        self.regularized_ = bool(alpha)
+        self.alpha_ = alpha * np.where(np.isfinite(unit), unit, 0) ** 2
         targets = np.array([-1.0, 1.0]) if K == 2 else np.eye(K)
-        return self._regress(stats, targets)
-
-    def _fit_one_vs_all(
-        self, X: Floats, y: Ints, weights: Floats | None
-    ) -> list[Linear]:
-        stats = class_statistics(X, y, sample_weight=weights)
-        return unstack(self._regress(stats, 2 * np.eye(len(stats.counts)) - 1))
-
-    def _regress(self, stats: ClassStatistics, targets: Floats) -> Linear:
-        return from_statistics(
-            stats, targets, alpha=self.alpha, fit_intercept=self.fit_intercept
-        )
+        model = regression(stats, targets, alpha, self.fit_intercept)
+        return Linear((model.w.T / unit).T, model.b)

@@ -1,32 +1,49 @@
 """Logistic regression as a scikit-learn classifier."""
 
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, partial
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linmod.automatic import automatic_descent
+from linmod import logistic
+from linmod._fast.factors import rank
+from linmod._fast.likelihood import despite_far_rows, maximum_likelihood
+from linmod._fast.newton import minimise
+from linmod._fast.rates import automatic_descent
+from linmod._fast.scales import Standardiser, standardiser
+from linmod._fast.threads import threaded_map
+from linmod.arrays import Floats, Labels
 from linmod.estimators.base import ProbabilisticClassifier, all_or_nothing
-from linmod.estimators.iterative import IterativeClassifier, is_auto, warn
-from linmod.inputs import check_choice, check_finite, check_number
-from linmod.linear import Floats, Ints, Run
-from linmod.logistic import TOL, gradient_descent, logistic_regression, newton
-from linmod.multiclass import sides
-from linmod.solver.objective import Problem
-from linmod.solver.single import LogisticRun
-from linmod.solver.together import fit_together, worth_sharing
+from linmod.estimators.defaults import is_auto, row_weight, too_few_rows
+from linmod.estimators.iterative import IterativeClassifier
+from linmod.estimators.warning import warn
+from linmod.inputs import (
+    check_choice,
+    check_integer,
+    check_number,
+)
+from linmod.linear import Linear, Run
 
-SOLVERS = {
-    "auto": logistic_regression,
-    "newton": newton,
-    "gd": gradient_descent,
-}
+# The default penalty is a prior under which a row's score has this variance.
+SCORE_VARIANCE = 20.0
+
+# As the penalty vanishes, a separating boundary turns to the widest margin.
+VANISHING = 1e-4
 
 SEPARATED = (
     "Complete or quasi-complete separation: a hyperplane separates some "
-    "classes, so no finite weights maximise the likelihood. The predictions "
-    "are usable, but the size of the weights and the probabilities are not. "
-    "Set alpha > 0 for a unique fit."
+    "classes, so no finite weights maximise the likelihood, and the size of "
+    "these weights and of their probabilities means nothing. Leave alpha and "
+    "solver at 'auto', or set alpha > 0."
+)
+UNFINISHED = "The solver did not converge. Raise max_iter, tol or alpha."
+DESCENT_UNFINISHED = (
+    "Gradient descent did not converge. If its steps are too large, lower "
+    "learning_rate or set it to 'auto'; if they are too small, raise "
+    "max_iter. Or use solver='auto'."
 )
 
 
@@ -38,13 +55,17 @@ class LogisticRegression(IterativeClassifier, ProbabilisticClassifier):
 
     Parameters
     ----------
-    alpha : float
+    alpha : "auto" or float
         The penalty, 1/C in scikit-learn's terms; it spares the intercept.
-        Without it, the predictions do not depend on the units of the
-        features, and separable classes bring a warning.
+        ``"auto"`` is 0, unless the classes can be separated or there are under
+        about five rows to a weight. Then it is a small penalty on
+        standardised features. With 0, separable classes bring a warning, and
+        the boundary of a vanishing penalty. With either, the predictions do
+        not depend on the units of the features.
     solver : {"auto", "newton", "gd"}
-        The functions `logistic_regression`, `newton` and
-        `gradient_descent` of `linmod.logistic`.
+        ``"newton"`` and ``"gd"`` are `newton` and `gradient_descent` of
+        `linmod.logistic`; ``"gd"`` takes ``alpha="auto"`` as 0. ``"auto"``
+        reaches the optimum of `newton` without forming the Hessian.
     learning_rate : "auto" or float
         For ``"gd"``. A number is the step on the mean gradient, with the
         features as given; ``"auto"`` whitens them first.
@@ -53,14 +74,18 @@ class LogisticRegression(IterativeClassifier, ProbabilisticClassifier):
         The solver's own by default: a fraction 1e-8 of the objective, or
         for ``"gd"`` a gradient of 1e-6.
     init, fit_intercept, verbose : as for `Perceptron`
+    class_weight : as for `LeastSquaresClassifier`
 
     Attributes
     ----------
     classes_ : array of shape (K,)
     coef_ : array of shape (1, d) for two classes, else (K, d)
     intercept_ : array of shape (1,) for two classes, else (K,)
+    regularized_ : bool
+        Whether the fit has a penalty, and so is not the maximum likelihood.
+    alpha_ : array of shape (d,)
+        The penalty on each weight, in the units of its feature.
     n_iter_ : int
-        The number of steps on the whole data.
     converged_ : bool
         Whether it reached the optimum; under separation there is none.
 
@@ -73,7 +98,7 @@ class LogisticRegression(IterativeClassifier, ProbabilisticClassifier):
 
     def __init__(
         self,
-        alpha: float = 0.0,
+        alpha: Any = "auto",
         *,
         solver: str = "auto",
         learning_rate: Any = "auto",
@@ -82,6 +107,7 @@ class LogisticRegression(IterativeClassifier, ProbabilisticClassifier):
         init: Any = "zeros",
         fit_intercept: bool = True,
         verbose: bool = False,
+        class_weight: Any = None,
     ):
         self.alpha = alpha
         self.solver = solver
@@ -91,6 +117,7 @@ class LogisticRegression(IterativeClassifier, ProbabilisticClassifier):
         self.init = init
         self.fit_intercept = fit_intercept
         self.verbose = verbose
+        self.class_weight = class_weight
 
     @all_or_nothing
     def fit(
@@ -101,94 +128,85 @@ class LogisticRegression(IterativeClassifier, ProbabilisticClassifier):
         A ``sample_weight`` of 2 counts as the row twice.
         """
         X, y, weights = self._training_data(X, y, sample_weight)
-        run = self._train(X, y, weights)
+        check_choice("solver", self.solver, ("auto", "newton", "gd"))
+        check_integer("max_iter", self.max_iter)
+        is_auto("learning_rate", self.learning_rate, positive=True)
+        options: dict[str, Any] = {
+            "max_iter": self.max_iter,
+            "init": self._start(self.init, X, y, weights),
+            "fit_intercept": self.fit_intercept,
+            "sample_weight": weights,
+        }
+        if self.tol is not None:
+            check_number("tol", self.tol)
+            options["tol"] = self.tol
+        alpha = 0.0 if is_auto("alpha", self.alpha) else self.alpha
+        labels = y if len(self.classes_) > 2 else 2.0 * y - 1
+        with self._progress("step") as options["progress"]:
+            if self.solver == "gd":
+                run, trouble = self._descend(X, labels, alpha, options)
+            else:
+                fit = partial(
+                    self._by_newton, y=labels, alpha=alpha, options=options
+                )
+                with threaded_map(X.size * np.size(options["init"].b)):
+                    run, trouble = despite_far_rows(
+                        fit, X, labels, self.fit_intercept
+                    )
         self._keep(run)
+        self.regularized_ = bool(self.alpha_.any())
+        self.n_iter_, self.converged_ = run.n_updates, run.converged
         if not run.converged:
-            warn(self._trouble(run, X, y))
+            warn(trouble)
         return self
 
-    def _train(self, X: Floats, y: Ints, weights: Floats | None) -> Run:
-        check_choice("solver", self.solver, SOLVERS)
-        check_number("alpha", self.alpha)
-        train: Any = SOLVERS[self.solver]
-        options = {} if self.tol is None else {"tol": self.tol}
-        automatic = is_auto(self.learning_rate)
-        if self.solver == "gd" and automatic:
-            check_finite("X", X)
-            train = automatic_descent
-        elif self.solver == "gd":
-            options["learning_rate"] = self.learning_rate
-        multinomial = len(self.classes_) > 2
-        with self._progress("step") as progress:
-            return train(
-                X,
-                y if multinomial else 2.0 * y - 1,
-                alpha=self.alpha,
-                max_iter=self.max_iter,
-                init=self._start(self.init, X, y, weights),
-                fit_intercept=self.fit_intercept,
-                sample_weight=weights,
-                multinomial=multinomial,
-                progress=progress,
-                **options,
-            )
+    def _by_newton(
+        self, X: Floats, y: Labels, alpha: float, options: dict[str, Any]
+    ) -> tuple[Run, str]:
+        """Return the fit, and what to say if it has not converged."""
+        solver: Callable[..., Any] = minimise
+        K, v = len(self.classes_), options["sample_weight"]
+        if self.solver == "newton":
+            solver, options = logistic.newton, options | {"multinomial": K > 2}
+        self.alpha_ = np.full(X.shape[1], float(alpha))
+        if alpha:
+            return solver(X, y, alpha=alpha, **options), UNFINISHED
 
-    def _fit_one_vs_all(
-        self, X: Floats, y: Ints, weights: Floats | None
-    ) -> list[Run] | None:
-        return self._fit_together(X, y, weights, 2 * np.eye(y.max() + 1) - 1)
+        @cache
+        def standardised() -> tuple[Standardiser, Floats, float]:
+            frame, squared_length = standardiser(X, v, self.fit_intercept)
+            return frame, frame.transform(X), squared_length
 
-    def _fit_one_vs_one(
-        self, X: Floats, y: Ints, weights: Floats | None
-    ) -> list[Run] | None:
-        return self._fit_together(X, y, weights, sides(y.max() + 1))
-
-    def _fit_together(
-        self, X: Floats, y: Ints, weights: Floats | None, sides: Floats
-    ) -> list[Run] | None:
-        """Fit the binary models at once, and then any that were left."""
-        options = vars(self) | {"alpha": 0.0, "fit_intercept": True}
-        usual = isinstance(self.init, str) and options == vars(
-            LogisticRegression()
+        total = len(X) if v is None else float(v.sum())
+        row, automatic = row_weight(total, len(X)), self.alpha == "auto"
+        doubtful = automatic and too_few_rows(
+            total / row - K, X.shape[1], lambda: rank(standardised()[1]), K - 1
         )
-        if not (usual and worth_sharing(X, len(sides))):
-            return None
-        check_number("alpha", self.alpha)
-        check_choice("fit_intercept", self.fit_intercept, (True, False))
-        problem = Problem(X, y, weights, self.alpha, self.fit_intercept)
-        self.classes_ = np.array([0, 1])
+        if not doubtful and (
+            run := maximum_likelihood(solver, X, y, **options)
+        ):
+            return run, UNFINISHED
+        frame, Z, squared_length = standardised()
+        alpha = row * squared_length / SCORE_VARIANCE
+        alpha *= 1 if automatic else VANISHING
+        zeros = Linear.from_augmented(0 * options["init"].augmented())
+        run = solver(Z, y, alpha=alpha, **options | {"init": zeros})
+        self.alpha_ = alpha * np.where(frame.unit < np.inf, frame.unit, 0) ** 2
+        converged = run.converged and automatic
+        run = replace(run, **vars(frame.restore(run)), converged=converged)
+        return run, UNFINISHED if automatic else SEPARATED
 
-        def alone(labels: Floats) -> Run:
-            rows = slice(None) if labels.all() else np.flatnonzero(labels[y])
-            data = X[rows], (labels > 0).astype(int)[y[rows]]
-            run = self._train(
-                *data, None if weights is None else weights[rows]
+    def _descend(
+        self, X: Floats, y: Labels, alpha: float, options: dict[str, Any]
+    ) -> tuple[Run, str]:
+        """Do as `_by_newton` does, by gradient descent."""
+        self.alpha_ = np.full(X.shape[1], float(alpha))
+        options = options | {"multinomial": len(self.classes_) > 2}
+        if self.learning_rate == "auto":
+            run = automatic_descent(X, y, alpha=alpha, **options)
+        else:
+            run = logistic.gradient_descent(
+                X, y, learning_rate=self.learning_rate, alpha=alpha, **options
             )
-            if not run.converged:
-                warn(self._trouble(run, *data))
-            return run
-
-        runs = fit_together(problem, sides, TOL)
-        return [
-            run or alone(labels)
-            for run, labels in zip(runs, sides, strict=True)
-        ]
-
-    def _keep(self, model: Any) -> None:
-        super()._keep(model)
-        self.n_iter_, self.converged_ = model.n_updates, model.converged
-
-    def _trouble(self, run: Run, X: Floats, y: Ints) -> str:
-        """Say why the run did not converge, and what to do."""
-        if isinstance(run, LogisticRun):
-            if run.separated:
-                return SEPARATED
-            return "The solver did not converge. Raise max_iter, tol or alpha."
-        labels = y if run.w.ndim == 2 else 2 * y - 1
-        if not self.alpha and run.error(X, labels) == 0:
-            return SEPARATED
-        return (
-            "Gradient descent did not converge. If its steps are too large, "
-            "lower learning_rate or set it to 'auto'; if they are too small, "
-            "raise max_iter. Or use solver='auto'."
-        )
+        separated = not alpha and run.error(X, y) == 0
+        return run, SEPARATED if separated else DESCENT_UNFINISHED

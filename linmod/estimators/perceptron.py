@@ -4,11 +4,20 @@ from typing import Any, Self
 
 from numpy.typing import ArrayLike
 
+from linmod import perceptron
+from linmod._fast.compiled import quickest
+from linmod._fast.scales import pulled_in, standardiser, usual_range
+from linmod.arrays import Floats, Ints
 from linmod.estimators.base import all_or_nothing
-from linmod.estimators.iterative import IterativeClassifier, seed_of, warn
-from linmod.inputs import check_finite
-from linmod.linear import Floats, Ints, Linear, Run
-from linmod.perceptron import is_of_unit_size, pla, pocket
+from linmod.estimators.iterative import IterativeClassifier, seed_of
+from linmod.estimators.least_squares import LeastSquaresClassifier
+from linmod.estimators.warning import warn
+from linmod.inputs import check_choice, check_finite
+from linmod.linear import Linear, Run
+from linmod.training import Progress
+
+# The start is made this long, for each weight, so that an update refines it.
+START_SCALE = 3
 
 
 class Perceptron(IterativeClassifier):
@@ -107,18 +116,27 @@ class Perceptron(IterativeClassifier):
         self.n_updates_ = getattr(self, "n_updates_", 0) + run.n_updates
         return self
 
-    def _train(self, X: Floats, y: Ints, start: Linear, **options: Any) -> Run:
-        def train(labels: Floats, init: Linear) -> Run:
-            return pla(
+    def _train(
+        self,
+        X: Floats,
+        y: Ints,
+        start: Linear,
+        progress: Progress = None,
+        **options: Any,
+    ) -> Run:
+        def train(labels: Floats, init: Linear, progress: Progress) -> Run:
+            return perceptron.pla(
                 X,
                 labels,
                 learning_rate=self.learning_rate,
                 init=init,
                 fit_intercept=self.fit_intercept,
+                progress=progress,
+                one_pass=quickest(perceptron.pla_pass),
                 **options,
             )
 
-        run = self._one_vs_all(train, X, y, start)
+        run = self._one_vs_all(train, y, start, progress)
         self._keep(run)
         self.converged_ = run.converged
         return run
@@ -133,9 +151,9 @@ class Pocket(IterativeClassifier):
     ----------
     max_updates : int
     init : "auto", "zeros", "least_squares" or array
-        From zeros, PLA gets nowhere unless the features are of a size like
-        the constant feature 1. ``"auto"`` starts from zeros if they are,
-        and otherwise from least squares, so the fit is at least that good.
+        ``"auto"`` standardises the features, and starts from the default
+        `LeastSquaresClassifier`, so their units do not matter. Any other
+        start takes the features as given.
     fit_intercept, random_state, verbose : as for `Perceptron`
 
     Attributes
@@ -168,13 +186,18 @@ class Pocket(IterativeClassifier):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit to the rows of X (N, d) and their labels y (N,)."""
         X, y, _ = self._training_data(X, y)
-        seed, start = seed_of(self.random_state), self.init
-        if isinstance(start, str) and start == "auto":
+        seed, frame = seed_of(self.random_state), None
+        if isinstance(self.init, str) and self.init == "auto":
+            check_choice("fit_intercept", self.fit_intercept, (True, False))
             check_finite("X", X)
-            start = "zeros" if is_of_unit_size(X) else "least_squares"
+            frame, _ = standardiser(X, None, self.fit_intercept)
+            X = frame.transform(pulled_in(X, *usual_range(X)))
+            start = self._regression_start(X, y)
+        else:
+            start = self._start(self.init, X, y)
 
-        def train(labels: Floats, init: Linear) -> Run:
-            return pocket(
+        def train(labels: Floats, init: Linear, progress: Progress) -> Run:
+            return perceptron.pocket(
                 X,
                 labels,
                 max_updates=self.max_updates,
@@ -185,7 +208,22 @@ class Pocket(IterativeClassifier):
             )
 
         with self._progress("update", self.max_updates) as progress:
-            run = self._one_vs_all(train, X, y, self._start(start, X, y))
-        self._keep(run)
+            run = self._one_vs_all(train, y, start, progress)
+        model: Linear = run
+        if frame:
+            # Each class may gain against the rest, while their argmax loses.
+            if run.w.ndim == 2 and start.error(X, y) < run.error(X, y):
+                model = start
+            model = frame.restore(model)
+        self._keep(model)
         self.n_updates_ = run.n_updates
         return self
+
+    def _regression_start(self, Z: Floats, y: Ints) -> Linear:
+        """Regress each class on the labels ±1."""
+        regression = LeastSquaresClassifier(fit_intercept=self.fit_intercept)
+        w = regression.fit(Z, y)._model().augmented()
+        if w.ndim == 2:  # from targets of 0 and 1
+            w[0] -= self.fit_intercept / 2
+            w *= 2
+        return Linear.from_augmented(START_SCALE * len(w) * w)

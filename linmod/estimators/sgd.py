@@ -5,28 +5,27 @@ from typing import Any, Self
 
 from numpy.typing import ArrayLike
 
-from linmod.automatic import (
-    Whitened,
-    automatic_online_sgd,
-    automatic_sgd,
-    carry_over,
-)
+from linmod import sgd
+from linmod._fast.compiled import quickest
+from linmod._fast.rates import automatic_sgd, carry_over
+from linmod._fast.scales import pulled_in, usual_range
+from linmod._fast.threads import threaded_map
+from linmod._fast.whitening import Spread, Whitened, moments, spread_of
+from linmod.arrays import Floats, Ints
 from linmod.estimators.base import ProbabilisticClassifier, all_or_nothing
-from linmod.estimators.iterative import (
-    IterativeClassifier,
-    is_auto,
-    seed_of,
-    warn,
-)
+from linmod.estimators.defaults import is_auto
+from linmod.estimators.iterative import IterativeClassifier, seed_of
+from linmod.estimators.warning import warn
 from linmod.inputs import check_finite, check_number
-from linmod.linear import Floats, Linear, Run
+from linmod.linear import Linear, Run
 from linmod.losses import cross_entropy
-from linmod.numerics.whitening import Moments, moments
-from linmod.sgd import sgd
+from linmod.training import Progress
 
-# Unless told otherwise, make at least this many passes and visits.
-MIN_EPOCHS = 5
-MIN_VISITS = 30_000
+# Unless told otherwise, visit this many rows, within these numbers of passes.
+VISITS, MIN_EPOCHS, MAX_EPOCHS = 30_000, 5, 30
+
+# A smaller batch cannot say which of its own values are wild.
+FEW_ROWS = 20
 
 DIVERGED = (
     "SGD diverged: its steps are too large for these features. Use "
@@ -47,11 +46,12 @@ class SGDLogisticRegression(IterativeClassifier, ProbabilisticClassifier):
     learning_rate : "auto" or float
         A number is the constant :math:`\eta` above, on the features as
         given. ``"auto"`` whitens the features and lowers the rate as it
-        goes, so their units do not matter.
+        goes, so their units do not matter. It also limits the pull of a row
+        with a wild value, such as a code of 99999.
     order : {"shuffled", "uniform", "cyclic"}
         As for `linmod.sgd.sgd`.
     max_epochs : int, optional
-        By default 5, or enough to visit 30,000 examples if that is more.
+        By default enough to visit 30,000 examples, but from 5 to 30.
     batch_size : int
         Each step follows the mean gradient of this many examples.
     alpha : float
@@ -106,26 +106,21 @@ class SGDLogisticRegression(IterativeClassifier, ProbabilisticClassifier):
         X, y, _ = self._training_data(X, y)
         start, epochs = self._start(self.init, X, y), self.max_epochs
         if epochs is None:
-            epochs = max(MIN_EPOCHS, ceil(MIN_VISITS / len(X)))
-        self._spread: Moments | None = None
-        data = self._whitened(X)
-        options: dict[str, Any] = self._options() | {
-            "order": self.order,
-            "max_epochs": epochs,
-            "seed": seed_of(self.random_state),
-        }
-
-        def train(labels: Floats, init: Linear) -> Run:
-            if data:
-                return automatic_sgd(data, labels, init, **options)
-            return self._textbook(X, labels, init, self.alpha, options)
-
-        with self._progress("epoch", epochs) as options["progress"]:
-            run = self._one_vs_all(train, X, y, start)
-        self._keep(run)
-        self.n_updates_, self.n_samples_seen_ = run.n_updates, len(X)
-        self.converged_ = run.converged
-        if not run.converged:
+            epochs = min(max(ceil(VISITS / len(X)), MIN_EPOCHS), MAX_EPOCHS)
+        self._spread: Spread = ()
+        self.n_updates_ = self.n_samples_seen_ = 0
+        seed = seed_of(self.random_state)
+        with self._progress("epoch", epochs) as progress:
+            self._train(
+                X,
+                y,
+                start,
+                progress,
+                order=self.order,
+                max_epochs=epochs,
+                seed=seed,
+            )
+        if not self.converged_:
             warn(DIVERGED)
         return self
 
@@ -139,51 +134,70 @@ class SGDLogisticRegression(IterativeClassifier, ProbabilisticClassifier):
         penalty is shared among all the rows seen so far.
         """
         X, y, _ = self._batch_data(X, y, classes)
-        check_number("alpha", self.alpha)
-        start, n_seen = self._resume(X, y), getattr(self, "n_samples_seen_", 0)
-        self._spread = before = getattr(self, "_spread", None)
-        data, options = self._whitened(X), self._options()
-        self.n_samples_seen_ = n_seen + len(X)
-
-        def train(labels: Floats, init: Linear) -> Run:
-            if data is None:
-                alpha = self.alpha * len(X) / self.n_samples_seen_
-                one_pass = options | {"order": "cyclic", "max_epochs": 1}
-                return self._textbook(X, labels, init, alpha, one_pass)
-            if before and self._spread:
-                init = carry_over(init, before, self._spread)
-            return automatic_online_sgd(
-                data, labels, init, n_seen=n_seen, **options
-            )
-
-        run = self._one_vs_all(train, X, y, start)
-        self._keep(run)
-        self.n_updates_ = getattr(self, "n_updates_", 0) + run.n_updates
-        self.converged_ = run.converged
-        if not run.converged:
+        start = self._resume(X, y)
+        if not hasattr(self, "coef_"):
+            self._spread, self.n_updates_, self.n_samples_seen_ = (), 0, 0
+        n_seen = self.n_samples_seen_
+        self._train(X, y, start, None, n_seen, order="cyclic", max_epochs=1)
+        if not self.converged_:
             warn(DIVERGED)
         return self
 
-    def _options(self) -> dict[str, Any]:
-        return {
-            "batch_size": self.batch_size,
-            "fit_intercept": self.fit_intercept,
-        }
+    def _train(
+        self,
+        X: Floats,
+        y: Ints,
+        start: Linear,
+        progress: Progress,
+        n_seen: int | None = None,
+        **options: Any,
+    ) -> None:
+        """Go on from ``start``; ``n_seen`` counts a stream's earlier rows."""
+        check_number("alpha", self.alpha)
+        self.n_samples_seen_ += len(X)
+        options["batch_size"], data = self.batch_size, None
+        if is_auto("learning_rate", self.learning_rate, positive=True):
+            with threaded_map(X.size):
+                X, before = self._tamed(X), self._spread
+                self._spread = after = spread_of(X, before=before)
+                data = Whitened(X, after, self.alpha, self.fit_intercept)
+            if before:
+                start = carry_over(start, before, after, self.fit_intercept)
 
-    def _whitened(self, X: Floats) -> Whitened | None:
-        """For the automatic rate, add X to the rows seen, and whiten it."""
-        if not is_auto(self.learning_rate):
-            return None
+        def train(labels: Floats, init: Linear, progress: Progress) -> Run:
+            if data:
+                return automatic_sgd(
+                    data,
+                    labels,
+                    init,
+                    n_seen=n_seen,
+                    progress=progress,
+                    **options,
+                )
+            return sgd.sgd(
+                X,
+                labels,
+                learning_rate=self.learning_rate,
+                alpha=self.alpha * (len(X) / self.n_samples_seen_),
+                init=init,
+                fit_intercept=self.fit_intercept,
+                progress=progress,
+                one_pass=quickest(sgd.sgd_pass),
+                **options,
+            )
+
+        run = self._one_vs_all(train, y, start, progress)
+        self._keep(run)
+        self.n_updates_ += run.n_updates
+        self.converged_ = run.converged
+
+    def _tamed(self, X: Floats) -> Floats:
+        """Pull in wild rows, which would set the scale of their column."""
         check_finite("X", X)
-        spread = moments(X, centre=self.fit_intercept)
-        self._spread = self._spread.merge(spread) if self._spread else spread
-        return Whitened(X, self._spread, self.alpha)
-
-    def _textbook(
-        self, X: Floats, y: Floats, init: Linear, alpha: float, options: Any
-    ) -> Run:
-        rate = self.learning_rate
-        return sgd(X, y, learning_rate=rate, alpha=alpha, init=init, **options)
+        if self._spread and len(X) < FEW_ROWS <= self._spread[0].n_rows:
+            mean, deviation = moments(self._spread, about_mean=True)
+            return pulled_in(X, mean, 20 * deviation)
+        return pulled_in(X, *usual_range(X))
 
     def _score_per_class(self, X: ArrayLike) -> Floats:
         S = super()._score_per_class(X)

@@ -16,9 +16,10 @@ from matplotlib.colors import LinearSegmentedColormap, to_rgba
 from numpy.typing import ArrayLike
 
 from linmod import geometry, palette
+from linmod.arrays import Floats
 from linmod.estimators.base import LinearClassifier
 from linmod.language import tr
-from linmod.linear import Floats, Linear
+from linmod.linear import Linear
 from linmod.losses import sigmoid
 from linmod.multiclass import CONTESTED, UNCLAIMED
 from linmod.plots import columns

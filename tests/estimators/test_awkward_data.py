@@ -327,13 +327,14 @@ def test_fisher_uses_a_direction_with_no_spread(N, shift, jitter, mixing):
     X, y = blobs(3, N, d=3)
     X[:, 0] = (y == 0) + jitter * X[:, 0]
     given = X @ mixing + shift
-    predicted = FisherDiscriminant().fit(given, y).predict(given)
+    exact = FisherDiscriminant(shrinkage=0)
+    predicted = exact.fit(given, y).predict(given)
     assert_array_equal(predicted == 0, y == 0)
     noisy = FisherDiscriminant().fit(X[:, 1:], y).decision_function(X[:, 1:])
     margin = noisy[:, 2] - noisy[:, 1]
     clear = (y > 0) & (np.abs(margin) > 0.05)
     assert_array_equal(predicted[clear] == 2, margin[clear] > 0)
-    assert FisherDiscriminant().fit(given, y == 0).score(given, y == 0) == 1
+    assert exact.fit(given, y == 0).score(given, y == 0) == 1
 
 
 @unit_free
@@ -363,9 +364,10 @@ def test_a_class_with_one_row(estimator):
 
 @each(
     "model",
-    LogisticRegression(),
-    OneVsAll(LogisticRegression()),
-    OneVsOne(LogisticRegression()),
+    LogisticRegression(0),
+    LogisticRegression(0, solver="newton"),
+    OneVsAll(LogisticRegression(0)),
+    OneVsOne(LogisticRegression(0)),
 )
 @pytest.mark.parametrize("case", ["two", "three", "one class", "one column"])
 def test_separation_stops_quickly_with_one_warning(model, case):

@@ -26,7 +26,7 @@ may_not_converge = pytest.mark.filterwarnings(
 )
 STEPWISE = [
     Perceptron(order="shuffled", max_epochs=3, random_state=5),
-    Pocket(max_updates=40, random_state=5),
+    Pocket(max_updates=40, init="zeros", random_state=5),
     SGDLogisticRegression(learning_rate=0.1, max_epochs=3, random_state=5),
     SGDLogisticRegression(max_epochs=3, random_state=5),
 ]
@@ -166,19 +166,19 @@ def scores(reduction, X):
 @each("alpha", [0.0, 2.0])
 @each("fit_intercept", [True, False])
 @each("outlier", [0.0, 999_999.0])
-def test_models_fitted_together_are_those_fitted_alone(
+def test_both_solvers_give_the_same_binary_models(
     reduction, alpha, fit_intercept, outlier
 ):
     X, y = draw(4, 6000, 20)
     X, counts = X * np.logspace(-2, 2, 20) + 0.05, np.arange(6000) % 3 + 1
     X[-1, 10] = outlier
     options = {"alpha": alpha, "fit_intercept": fit_intercept}
-    together = reduction(LogisticRegression(**options)).fit(
+    quick = reduction(LogisticRegression(**options)).fit(
         X, y, sample_weight=counts
     )
-    alone = reduction(LogisticRegression(solver="newton", **options))
-    alone.fit(X, y, sample_weight=counts)
-    assert_allclose(scores(together, X[:-1]), scores(alone, X[:-1]), atol=0.01)
+    plain = reduction(LogisticRegression(solver="newton", **options))
+    plain.fit(X, y, sample_weight=counts)
+    assert_allclose(scores(quick, X[:-1]), scores(plain, X[:-1]), atol=0.01)
 
 
 def test_a_separable_pair_among_many_is_reported():
@@ -186,17 +186,17 @@ def test_a_separable_pair_among_many_is_reported():
     X[:, 0] = 0
     X[np.flatnonzero(y == 3)[:5], 0] = 1
     with pytest.warns(ConvergenceWarning, match="separation"):
-        model = OneVsOne(LogisticRegression()).fit(X, y)
+        model = OneVsOne(LogisticRegression(0)).fit(X, y)
     converged = [one.converged_ for one in model.estimators_]
     assert converged == [True, True, False, True, False, False]
 
 
-def test_digits_fitted_together():
+def test_both_solvers_give_the_same_duels_of_digits():
     X, y = load_digits(return_X_y=True)
     X, y = X[y < 4], y[y < 4]
-    together = OneVsOne(LogisticRegression(1.0)).fit(X, y)
-    alone = OneVsOne(LogisticRegression(1.0, solver="newton")).fit(X, y)
-    assert_allclose(scores(together, X), scores(alone, X), atol=0.02)
+    quick = OneVsOne(LogisticRegression(1.0)).fit(X, y)
+    plain = OneVsOne(LogisticRegression(1.0, solver="newton")).fit(X, y)
+    assert_allclose(scores(quick, X), scores(plain, X), atol=0.02)
 
 
 @may_not_converge

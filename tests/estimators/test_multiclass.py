@@ -161,7 +161,9 @@ def test_verbose_counts_the_classifiers(capsys):
 def test_refusals(wrapper):
     with pytest.raises(ValueError, match="Pocket takes no sample_weight"):
         wrapper(Pocket()).fit(X, y, sample_weight=y + 1)
-    with pytest.raises(TypeError, match="only sample_weight.*weights"):
+    with pytest.raises(
+        TypeError, match="unexpected keyword argument .weights"
+    ):
         wrapper(SVC()).fit(X, y, weights=y)
     with pytest.raises(ValueError, match="not the regressor"):
         wrapper(LinearRegression()).fit(X, y)

@@ -76,6 +76,8 @@ def test_grid_search_over_a_pipeline_finds_the_good_setting(estimator):
     name = type(estimator).__name__
     parameter, (bad, good) = GRIDS[name]
     key = f"{name.lower()}__{parameter}"
+    if name == "Pocket":  # its default start needs no update to be good
+        estimator.set_params(init="zeros")
     pipeline = make_pipeline(StandardScaler(), estimator)
     search = GridSearchCV(pipeline, {key: [bad, good]}, cv=3).fit(X, y)
     assert search.best_params_ == {key: good}

@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from linmod import geometry
+from linmod.arrays import Floats, Ints
 from linmod.fisher import discriminant
 from linmod.least_squares import least_squares, one_hot
-from linmod.linear import Floats, Ints, Linear
+from linmod.linear import Linear
 from linmod.logistic import multinomial_regression, newton
 from linmod.multiclass import Tournament, claims, one_vs_all, one_vs_one, sides
 from linmod.perceptron import pla, pocket

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from linmod.arrays import Floats, Ints
 from linmod.exercises.grading import Case, Exercise
 from linmod.language import translatable
-from linmod.linear import Floats, Ints
 
 
 def fill_and_scale(train: Floats, test: Floats) -> Floats:

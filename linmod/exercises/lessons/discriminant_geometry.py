@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from linmod.arrays import Floats
 from linmod.exercises.grading import Case, Exercise
 from linmod.language import translatable
-from linmod.linear import Floats
 
 
 def nearest_on_boundary(w: Floats, b: float, X: Floats) -> Floats:

@@ -4,9 +4,9 @@ from math import comb
 
 import numpy as np
 
+from linmod.arrays import Floats
 from linmod.exercises.grading import Case, Exercise
 from linmod.language import translatable
-from linmod.linear import Floats
 
 
 def mean_scaled_error(s: Floats, y: Floats) -> float:

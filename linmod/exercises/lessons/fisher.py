@@ -3,10 +3,10 @@
 import numpy as np
 
 from linmod import datasets
+from linmod.arrays import Floats, Ints
 from linmod.exercises.compare import parallel
 from linmod.exercises.grading import Case, Exercise
 from linmod.language import translatable
-from linmod.linear import Floats, Ints
 
 _COVARIANCES = translatable(
     "You added the classes' covariances. S_W adds their scatters, which are "

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from linmod.arrays import Floats
 from linmod.exercises.compare import close
 from linmod.exercises.grading import Case, Exercise
 from linmod.language import translatable
-from linmod.linear import Floats, augment
+from linmod.linear import augment
 
 
 def quadratic_features(X: Floats) -> Floats:

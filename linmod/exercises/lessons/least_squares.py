@@ -3,10 +3,11 @@
 import numpy as np
 
 from linmod import datasets
+from linmod.arrays import Floats, Ints
 from linmod.exercises.compare import close
 from linmod.exercises.grading import Case, Exercise
 from linmod.language import translatable
-from linmod.linear import Floats, Ints, augment
+from linmod.linear import augment
 
 
 def one_hot_weights(X: Floats, y: Ints, K: int) -> Floats:

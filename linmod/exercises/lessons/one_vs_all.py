@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from linmod.arrays import Floats, Ints
 from linmod.exercises.grading import Case, Exercise
 from linmod.language import translatable
-from linmod.linear import Floats, Ints, augment
+from linmod.linear import augment
 from linmod.losses import sigmoid, softmax
 
 

@@ -4,9 +4,9 @@ from itertools import combinations
 
 import numpy as np
 
+from linmod.arrays import Floats, Ints
 from linmod.exercises.grading import Case, Exercise
 from linmod.language import translatable
-from linmod.linear import Floats, Ints
 from linmod.multiclass import sides
 
 

@@ -3,9 +3,10 @@
 import numpy as np
 
 from linmod import datasets
+from linmod.arrays import Floats
 from linmod.exercises.grading import Case, Exercise
 from linmod.language import translatable
-from linmod.linear import Floats, augment
+from linmod.linear import augment
 
 
 def regress_on_labels(X: Floats, y: Floats) -> Floats:

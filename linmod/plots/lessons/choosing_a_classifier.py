@@ -12,8 +12,8 @@ from matplotlib.ticker import MaxNLocator
 from scipy.stats import binomtest
 
 from linmod import datasets, palette, plots
+from linmod.arrays import Floats, Ints
 from linmod.language import tr
-from linmod.linear import Floats, Ints
 
 
 def wilson(events: Any) -> tuple[float, float]:

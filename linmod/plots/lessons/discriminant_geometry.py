@@ -4,8 +4,9 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from linmod import geometry, multiclass, palette, plots
+from linmod.arrays import Floats, Ints
 from linmod.language import tr
-from linmod.linear import Floats, Ints, Linear
+from linmod.linear import Linear
 from linmod.plots.explorer import Explorer, Frame
 from linmod.plots.plane import TINT
 from linmod.plots.svg import Panel

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from linmod import losses, palette, plots
+from linmod.arrays import Floats, Ints
 from linmod.language import tr
-from linmod.linear import Floats, Ints, Linear
+from linmod.linear import Linear
 from linmod.plots.explorer import Explorer, Frame
 from linmod.plots.svg import Panel
 from linmod.plots.tables import rounded

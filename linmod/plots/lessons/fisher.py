@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from linmod import fisher, palette, plots
+from linmod.arrays import Floats, Ints
 from linmod.language import tr
-from linmod.linear import Floats, Ints
 from linmod.plots.classes import class_styles
 from linmod.plots.explorer import Explorer, Frame
 from linmod.plots.svg import Panel

@@ -8,8 +8,9 @@ from contourpy import contour_generator
 from matplotlib.ticker import StrMethodFormatter
 
 from linmod import palette, plots
+from linmod.arrays import Floats, Ints
 from linmod.language import tr
-from linmod.linear import Floats, Ints, Linear
+from linmod.linear import Linear
 from linmod.losses import sigmoid
 from linmod.plots.explorer import Explorer, Frame
 from linmod.plots.svg import Panel

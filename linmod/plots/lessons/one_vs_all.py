@@ -7,8 +7,9 @@ from matplotlib.axes import Axes
 from matplotlib.colors import CenteredNorm
 
 from linmod import geometry, palette, plots
+from linmod.arrays import Floats, Ints
 from linmod.language import tr
-from linmod.linear import Floats, Ints, Linear
+from linmod.linear import Linear
 from linmod.losses import sigmoid
 from linmod.multiclass import CONTESTED, UNCLAIMED, claims, unstack
 from linmod.plots.classes import class_styles

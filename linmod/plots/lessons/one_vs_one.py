@@ -3,8 +3,9 @@
 import numpy as np
 
 from linmod import palette, plots
+from linmod.arrays import Floats, Ints
 from linmod.language import tr
-from linmod.linear import Floats, Ints, Linear
+from linmod.linear import Linear
 from linmod.multiclass import CONTESTED, Tournament, pairs
 from linmod.plots.explorer import Explorer, Frame
 from linmod.plots.lessons.one_vs_all import verdict_marks

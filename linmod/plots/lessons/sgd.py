@@ -8,8 +8,9 @@ from contourpy import contour_generator
 from matplotlib.axes import Axes
 
 from linmod import palette, plots
+from linmod.arrays import Floats, Ints
 from linmod.language import tr
-from linmod.linear import Floats, Ints, Linear, Path
+from linmod.linear import Linear, Path
 from linmod.logistic import mean_cross_entropy
 from linmod.losses import sigmoid
 from linmod.plots.explorer import Explorer, Frame

@@ -1,13 +1,13 @@
-import sys
 from concurrent.futures import ThreadPoolExecutor
+from threading import get_ident
 
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from linmod.numerics import threads
-from linmod.scatter import class_statistics
+from linmod import FisherDiscriminant
+from linmod._fast import threads
 
 
 def blas_threads():
@@ -19,8 +19,12 @@ def blas_threads():
 
 
 def within_root(_=None):
-    X = np.random.default_rng(0).normal(size=(50_000, 10))
-    return class_statistics(X, np.arange(len(X)) % 3).within_root
+    X = np.random.default_rng(0).normal(size=(50_000, 50))
+    return (
+        FisherDiscriminant()
+        .fit(X, np.arange(len(X)) % 3)
+        .statistics_.within_root
+    )
 
 
 def test_the_result_does_not_depend_on_the_thread_count():
@@ -36,12 +40,19 @@ def test_blas_gets_its_threads_back_after_concurrent_fits_and_errors():
         with ThreadPoolExecutor(4) as pool:
             list(pool.map(within_root, range(8)))
         with pytest.raises(ValueError, match=r"NaN at index \[0, 0\]"):
-            class_statistics(np.full((50_000, 10), np.nan), np.zeros(50_000))
+            FisherDiscriminant().fit(
+                np.full((50_000, 50), np.nan), np.arange(50_000) % 2
+            )
         assert blas_threads() == before
 
 
-def test_numpy_alone_is_enough(monkeypatch):
-    monkeypatch.setitem(sys.modules, "threadpoolctl", None)
-    monkeypatch.setattr(threads, "_blas", threads._blas.__wrapped__)
-    with threads.threaded_map(10**9) as each:
-        assert each is map
+def test_each_worker_limits_its_own_blas(monkeypatch):
+    """MKL's limit holds only in the thread that sets it."""
+    limited, limit = set(), threads._one_thread
+    monkeypatch.setattr(
+        threads, "_one_thread", lambda: limited.add(get_ident()) or limit()
+    )
+    with threadpool_limits(2), threads.threaded_map(10**9) as each:
+        workers = set(each(lambda _: get_ident(), range(50)))
+    assert get_ident() not in workers
+    assert workers <= limited

@@ -1,0 +1,116 @@
+"""Cholesky factors in place of the singular values, where they are safe."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy.linalg import lapack, qr, solve_triangular
+
+from linmod.algebra import ROUNDING, column_lengths, well_conditioned
+from linmod.arrays import Floats, Ints
+from linmod.least_squares import pseudoinverse_solution, shortest_solution
+
+# With less than this share of its sum of squares left over from the other
+# columns, a column has lost too many digits in A.T @ A.
+THIN = 1e-5
+
+Term = Callable[[Floats], Floats]
+
+
+def gram_root(
+    G: Floats, size: Floats, total: Callable[[Term], Floats]
+) -> Floats:
+    """Return R, of at most d rows, with ``R.T @ R == A.T @ A``.
+
+    G is that product, with rounding errors in proportion to the sums of
+    squares ``size`` (d,). It hides the directions in which A is very thin,
+    so if there are any, they are measured on A itself: ``total(f)`` must sum
+    ``f(block)`` over its blocks of rows.
+
+    >>> A = np.array([[3.0, 0.0], [4.0, 0.0]])
+    >>> gram_root(A.T @ A, np.array([25.0, 0.0]), lambda f: f(A))
+    array([[5., 0.]])
+    """
+    unit = np.sqrt(np.where(size > 0, size, np.inf))
+    unit *= 1 + 1e-9 * np.arange(len(G))  # so that rounding breaks no tie
+    U, order = _pivoted_cholesky(G / unit / unit[:, None], THIN)
+    R = np.zeros(U.shape)
+    R[:, order] = U * np.where(size > 0, unit, 0)[order]
+    thick, thin = np.split(order, [len(R)])
+    if not len(thin := thin[size[thin] > 0]):
+        return R
+    # A @ M is what the thick columns leave unexplained of the thin ones.
+    M, top = np.zeros((len(G), len(thin))), R[:, thick]
+    M[thin], M[thick] = np.eye(len(thin)), -solve_triangular(top, R[:, thin])
+
+    def products(A: Floats) -> Floats:
+        left = A @ M
+        return np.vstack([A.T @ left, left.T @ left])
+
+    cross, own = np.split(total(products), [len(G)])
+    missed = solve_triangular(top, cross[thick], trans="T")
+    R[:, thin] += missed
+    M[thick] -= solve_triangular(top, missed)
+    H = own - missed.T @ missed
+    rounding = np.finfo(float).eps * np.sqrt(size @ M**2)
+    lower = gram_root(
+        H,
+        own.diagonal() * (H.diagonal() > rounding**2),
+        lambda term: total(lambda A: term(A @ M)),
+    )
+    R = np.vstack([R, np.zeros((len(lower), len(G)))])
+    R[len(top) :, thin] = lower
+    return R
+
+
+def rank(A: Floats) -> int:
+    """Count the independent columns of A, whose columns are of one size.
+
+    >>> rank(np.array([[1.0, -1.0, 0.0], [2.0, -2.0, 0.0]]))
+    1
+    """
+    G = A.T @ A if len(A) >= A.shape[1] else A @ A.T
+    return len(_pivoted_cholesky(G, 1e-10 * G.diagonal().max())[0])
+
+
+def dependence(A: Floats, removed: Floats) -> tuple[Ints, Floats]:
+    """Return columns that span the others, and a basis of A's null space.
+
+    The basis leaves out the constant columns. ``removed`` is as for
+    `shortest_solution`.
+    """
+    length = column_lengths(A)
+    varies = np.flatnonzero(length > ROUNDING * (length + removed))
+    unit = (length + removed)[varies]
+    R, order = qr(A[:, varies] / unit, mode="r", pivoting=True)
+    r = np.count_nonzero(np.abs(R.diagonal()) > ROUNDING)
+    combinations = -solve_triangular(R[:r, :r], R[:r, r:])
+    null = np.zeros((A.shape[1], len(varies) - r))
+    null[varies[order]] = np.vstack([combinations, np.eye(null.shape[1])])
+    null[varies] /= unit[:, None]
+    return np.sort(varies[order[:r]]), null
+
+
+def quick_solution(
+    X: Floats, T: Floats, alpha: float, removed: Floats
+) -> Floats:
+    """Do `shortest_solution`, by the normal equations where that is safe."""
+    return shortest_solution(X, T, alpha, removed, _normal_equations)
+
+
+def _normal_equations(
+    X: Floats, T: Floats, alpha: float, noise: Floats
+) -> Floats:
+    tall = len(X) >= X.shape[1]
+    G = X.T @ X if tall else X @ X.T
+    G.flat[:: len(G) + 1] += alpha
+    if not well_conditioned(G, noise**2 if tall else noise @ noise):
+        return pseudoinverse_solution(X, T, alpha, noise)
+    solution = np.asarray(np.linalg.solve(G, X.T @ T if tall else T), float)
+    return solution if tall else X.T @ solution
+
+
+def _pivoted_cholesky(G: Floats, floor: float) -> tuple[Floats, Ints]:
+    """Factor G until no column has over ``floor`` left; give the order."""
+    U, pivots, count, _ = lapack.dpstrf(G, tol=floor)
+    # LAPACK takes the first pivot however small it is.
+    return np.triu(U[: count * (G.diagonal().max() > floor)]), pivots - 1

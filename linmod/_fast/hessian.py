@@ -1,0 +1,170 @@
+"""Products with the Hessian of an `Objective`, and rough inverses of it."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import blas, lapack
+
+from linmod._fast.objective import Objective, Point
+from linmod._fast.threads import Map, blocks, total
+from linmod.arrays import Floats
+from linmod.logistic import curvatures
+from linmod.losses import softmax
+
+Solve = Callable[[Floats], Floats]
+
+
+class Hessian:
+    """The Hessian at a point, plus a ``damping`` that fades with the slope.
+
+    Inside, each array has a row for each score: one row, or K.
+
+    Attributes
+    ----------
+    price : float
+        What `factored` costs, in products with all the rows.
+    share : float
+        The share of the rows that a product reads. Under a firm penalty it
+        skips those that are far from every boundary.
+    """
+
+    def __init__(self, E: Objective, point: Point, damping: float):
+        self.E, S = E, point.scores
+        self.h = np.atleast_2d(curvatures(S).T) * E.weights
+        self.ridge = np.append(0.0, np.full(E.X.shape[1], E.alpha))
+        if damping:
+            slope = np.sum(point.gradient.T**2 / (E.squares + E.alpha + 1e-99))
+            self.ridge += damping * np.sqrt(slope / E.count) * E.squares
+        influence = self.h.sum(axis=0)
+        near = influence >= 1e-4 * influence.mean()
+        rows = near if E.firm and near.mean() < 0.7 else slice(None)
+        self.Z, self.share = E.Z[rows], len(influence[rows]) / len(S)
+        self.p = (
+            softmax(S).T[:, rows].astype(E.Z.dtype) if S.ndim == 2 else None
+        )
+        scale = self.h[0] if self.p is None else E.weights
+        self.scale = scale[rows].astype(E.Z.dtype)
+
+    def times(self, v: Floats) -> Floats:
+        """Multiply v, which is shaped like the weights."""
+        V = v.T.astype(self.Z.dtype)
+
+        def product(rows: slice) -> Floats:
+            change = np.dot(V, self.Z[rows].T)
+            if self.p is not None:  # times diag(p) - p p'
+                change *= self.p[:, rows]
+                change -= self.p[:, rows] * change.sum(axis=0)
+            change *= self.scale[rows]
+            return np.dot(change, self.Z[rows]).astype(float)
+
+        parts = blocks(len(self.Z), self.Z[0].nbytes // 8 + 1)
+        return (total(self.E.each, product, parts) + self.ridge * v.T).T
+
+    @cached_property
+    def price(self) -> float:
+        (N, d), K = self.E.Z.shape, len(self.h)
+        m = self._bends_most.sum(axis=1)
+        side, speed = np.minimum(m, d).astype(float), 8 / self.E.Z.itemsize
+        work = m * d * (side / speed + 100) + side**3 / 2
+        return float(work.sum() / (N * d * (4 * K + 16)))
+
+    def diagonal(self) -> Solve:
+        """Invert the diagonal, with each column about its weighted mean."""
+        Z, h = self.E.Z, self.h.astype(self.E.Z.dtype)
+        sums, squares = total(
+            self.E.each,
+            lambda n: np.array(
+                [np.dot(h[:, n], A) for A in (Z[n], Z[n] ** 2)], float
+            ),
+            self.E.parts,
+        )
+        mean = sums / (sums[:, :1] + 1e-300) * self.E.x0
+        mean[:, 0] = 0
+        spread = squares * (1 + 1e-6) - mean * sums + self.ridge + 1e-300
+
+        def solve(G: Floats) -> Floats:
+            V = (G - mean * G[:, :1]) / spread
+            V[:, 0] -= np.vecdot(mean, V)
+            return V
+
+        return _on_weights(solve)
+
+    def factored(self, exact: bool = False) -> Solve:
+        """Invert each class's block, leaving out what couples the classes.
+
+        Unless ``exact``, a block takes only the rows that bend it most.
+        """
+        E, (K, N) = self.E, self.h.shape
+        chosen = np.ones((K, N), bool) if exact else self._bends_most
+
+        def invert(k: int, each: Map) -> Solve:
+            h, rows = self.h[k], np.flatnonzero(chosen[k])
+            others = h[~chosen[k]].sum() / E.count * E.squares
+            return _inverse(E.Z, rows, h, self.ridge + others / 10, each)
+
+        if K == 1:
+            solvers = [invert(0, E.each)]
+        else:
+            solvers = list(E.each(lambda k: invert(k, map), range(K)))
+        return _on_weights(
+            lambda G: np.array([solvers[k](G[k]) for k in range(K)])
+        )
+
+    @cached_property
+    def _bends_most(self) -> np.ndarray:
+        # Without a penalty, the slightest row may be all that bends a column.
+        floor = 0.01 if self.E.alpha else 0.0
+        return self.h >= floor * self.h.mean(axis=1, keepdims=True)
+
+
+def _inverse(
+    Z: Floats, rows: np.ndarray, h: Floats, ridge: Floats, each: Map
+) -> Solve:
+    """Invert A.T @ A + diag(ridge), where A is Z[rows] times the root of h."""
+
+    def weighted(part: slice) -> Floats:
+        A = Z[rows[part]]
+        A *= np.sqrt(h[rows[part], None]).astype(A.dtype)
+        return A
+
+    def gram(part: slice) -> Floats:
+        A = weighted(part)
+        return A.T @ A
+
+    d = Z.shape[1]
+    if len(rows) > 0.7 * d:
+        G = total(each, gram, blocks(len(rows), min(d, 128))).astype(float)
+        G.flat[:: d + 1] += ridge + 1e-300
+        return _cholesky(G, 10 * np.finfo(Z.dtype).eps)
+    # Woodbury's identity needs only a matrix with a row for each of ``rows``.
+    A = weighted(slice(None)).astype(float)
+    root = np.sqrt(ridge + 1e-12 * np.einsum("nj,nj->j", A, A) + 1e-200)
+    root[0] = max(root[0], np.sqrt(1e-4 * h.sum()))
+    A /= root
+    inner = _cholesky(A @ A.T + np.eye(len(A)), 1e-15)
+    return lambda g: (g / root - inner(A @ (g / root)) @ A) / root
+
+
+def _cholesky(G: Floats, rounding: float) -> Solve:
+    """Invert G, with its diagonal raised until rounding lets it factor."""
+    G.flat[:: len(G) + 1] *= 1 + rounding
+    U, failed = lapack.dpotrf(G.T, clean=False)
+    if failed:
+        return _cholesky(G, 30 * rounding)
+    return lambda g: blas.dtrsv(U, blas.dtrsv(U, g, trans=1))
+
+
+def _on_weights(solve: Solve) -> Solve:
+    """Adapt a solver of a row for each score to the shape of the weights.
+
+    K classes' weights are kept summing to zero, which the optimum does too.
+    """
+
+    def adapted(g: Floats) -> Floats:
+        if g.ndim == 1:
+            return solve(g[None])[0]
+        V = solve(g.T - g.mean(axis=1))
+        return (V - V.mean(axis=0)).T
+
+    return adapted

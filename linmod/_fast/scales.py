@@ -1,0 +1,96 @@
+"""Centres and scales of columns that a few wild values do not spoil."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from linmod.algebra import ROUNDING, typical_size
+from linmod.arrays import Floats
+from linmod.linear import Linear
+
+
+def sample(X: Floats, n_rows: int) -> Floats:
+    """Return at most ``n_rows`` rows, evenly spread."""
+    return X[:: -(-len(X) // n_rows)]
+
+
+def middle(X: Floats) -> Floats:
+    """Return a median of each column that is one of its values."""
+    return np.sort(X, axis=0)[len(X) // 2]
+
+
+def usual_range(X: Floats) -> tuple[Floats, Floats]:
+    """Return each column's median, and how far from it a value is wild.
+
+    That is ten times as far as 95% of the other values lie, not counting
+    any beyond a thousand typical deviations, however many they are.
+    """
+    origin = middle(rows := sample(X, 1000))
+    sizes = np.sort(np.abs(rows - origin), axis=0)
+    zeros = np.sum(sizes == 0, axis=0)
+    usual = np.sum(sizes <= 1000 * typical_size(sizes), axis=0)
+    position = np.minimum(usual - 1 - (usual - zeros) // 20, len(sizes) - 1)
+    reach = 10 * sizes[position, np.arange(X.shape[1])]
+    # A handful of values says too little about what is usual.
+    return origin, np.where(usual - zeros >= 10, reach, np.inf)
+
+
+def pulled_in(X: Floats, origin: Floats, reach: Floats) -> Floats:
+    """Move each wild row straight towards ``origin`` until it is in reach.
+
+    It stays on its side of any boundary that passes near the origin.
+
+    >>> pulled_in(np.array([[1.0, 1], [40, 8]]), np.zeros(2), np.full(2, 10.0))
+    array([[ 1.,  1.],
+           [10.,  2.]])
+    """
+    beyond = (origin + reach < X) | (origin - reach > X)
+    if not beyond.any():
+        return X
+    wild, X = beyond.any(axis=1), X.copy()
+    excess = np.max(np.abs(X[wild] - origin) / reach, axis=1, keepdims=True)
+    X[wild] = origin + (X[wild] - origin) / excess
+    return X
+
+
+@dataclass(frozen=True, eq=False)
+class Standardiser:
+    """The change of features z = (x - mean) / unit."""
+
+    mean: Floats
+    unit: Floats
+
+    def transform(self, X: Floats) -> Floats:
+        """Return the rows in the new features; a constant column is 0."""
+        Z = X - self.mean
+        return np.divide(Z, self.unit, out=Z)
+
+    def restore(self, model: Linear) -> Linear:
+        """Turn a model of z into the model of x with the same scores."""
+        w = (model.w.T / self.unit).T
+        return Linear(w, model.b - self.mean @ w)
+
+
+def standardiser(
+    X: Floats, weights: Floats | None, about_mean: bool
+) -> tuple[Standardiser, float]:
+    """Fit a `Standardiser`, and give the mean squared length of its rows.
+
+    The unit is the standard deviation times the root of a third of the
+    kurtosis, a factor that is 1 for a Gaussian column. It keeps a pixel or a
+    category that is rarely set from being blown up into a large feature.
+    Wild values count as if they lay at the end of the `usual_range`.
+    """
+    origin, reach = usual_range(X)
+    share = np.ones(len(X)) if weights is None else weights
+    share = share / share.sum()
+    D = X - origin
+    np.clip(D, -reach, reach, out=D)
+    mean = about_mean * (origin + share @ D)
+    D -= mean - origin
+    variance = share @ np.square(D, out=D)
+    varies = variance > (ROUNDING * mean) ** 2
+    D /= np.where(varies, variance, np.inf)
+    tails = np.where(varies, share @ np.square(D, out=D) / 3, np.inf)
+    unit = np.sqrt(np.where(varies, variance, 1) * tails)
+    return Standardiser(mean, unit), float(np.sum(1 / tails))

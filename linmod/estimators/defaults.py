@@ -1,0 +1,46 @@
+"""When ``"auto"`` leaves the textbook estimate for a regularised one.
+
+docs/estimators.md gives the learning curves behind these rules.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from linmod.inputs import check_number
+
+ROWS_PER_WEIGHT = 5
+
+
+def is_auto(name: str, value: Any, **limits: Any) -> bool:
+    """Check a number that may be ``"auto"``, and say whether it is.
+
+    >>> is_auto("alpha", "auto"), is_auto("alpha", 0.1)
+    (True, False)
+    """
+    if isinstance(value, str) and value == "auto":
+        return True
+    check_number(f"{name}, if not 'auto',", value, **limits)
+    return False
+
+
+def row_weight(total: float, n_rows: int) -> float:
+    """Return the weight that counts as one row.
+
+    It is 1, unless the weights average less and so cannot be counts.
+    """
+    return min(1.0, total / n_rows)
+
+
+def too_few_rows(
+    rows: float, n_columns: int, rank: Callable[[], int], n_scores: int = 1
+) -> bool:
+    """Say whether the rows, less one for each class, leave a fit in doubt.
+
+    A score's direction has one free weight fewer than the features have
+    independent columns. Their ``rank`` is counted only if it matters.
+
+    >>> too_few_rows(20, 10, lambda: 10), too_few_rows(20, 10, lambda: 5)
+    (True, False)
+    """
+    affordable = 1 + rows / (ROWS_PER_WEIGHT * n_scores) + 1e-9
+    return n_columns > affordable and rank() > affordable

@@ -1,0 +1,29 @@
+"""Warn of a fit that did not converge, once for many classifiers."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from sklearn.exceptions import ConvergenceWarning
+
+# Unlike warnings.catch_warnings, this leaves other threads alone.
+_held: ContextVar[list[str]] = ContextVar("held")
+
+
+def warn(message: str) -> None:
+    """Raise a ``ConvergenceWarning`` at the line that called ``fit``."""
+    if (held := _held.get(None)) is not None:
+        held.append(message)
+    else:
+        warnings.warn(message, ConvergenceWarning, stacklevel=4)
+
+
+@contextmanager
+def held_back() -> Iterator[list[str]]:
+    """Collect the messages of `warn` in place of showing them."""
+    token = _held.set(messages := list[str]())
+    try:
+        yield messages
+    finally:
+        _held.reset(token)

@@ -1,1 +1,0 @@
-"""Linear algebra, threads and compiled loops that the methods share."""

@@ -1,1 +1,0 @@
-"""The fast solver of logistic regression, for one model or many at once."""

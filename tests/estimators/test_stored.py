@@ -1,0 +1,88 @@
+"""Estimators that a release pickled still open, and answer the same.
+
+Each file in ``stored`` is named after the commit that wrote it. It holds
+estimators fitted to scikit-learn's wine data or to noise, with their answers.
+"""
+
+import pickle
+import pickletools
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from sklearn.base import clone
+from sklearn.datasets import load_wine
+
+import linmod
+from linmod.scatter import ClassStatistics
+
+pytestmark = pytest.mark.filterwarnings(
+    "ignore::sklearn.exceptions.ConvergenceWarning"
+)
+releases = pytest.mark.parametrize(
+    "path", sorted(Path(__file__).with_name("stored").glob("*.pickle"))
+)
+X, y = load_wine(return_X_y=True)
+
+
+def cases(path):
+    return pickle.loads(path.read_bytes())
+
+
+@releases
+def test_they_answer_the_same_and_pickle_again(path):
+    kinds = set()
+    for case in cases(path):
+        kinds.add(type(case["model"]).__name__)
+        for model in (
+            case["model"],
+            pickle.loads(pickle.dumps(case["model"])),
+        ):
+            for method, expected in case["answers"].items():
+                assert_allclose(getattr(model, method)(case["X"]), expected)
+            assert repr(clone(model)) == repr(model)
+    assert kinds == set(linmod._ESTIMATORS)
+
+
+@releases
+def test_they_open_in_a_process_that_has_imported_nothing(path):
+    code = "import pickle, sys; print(len(pickle.load(sys.stdin.buffer)))"
+    printed = subprocess.check_output(
+        [sys.executable, "-c", code], input=path.read_bytes()
+    )
+    assert int(printed) == len(cases(path))
+
+
+@releases
+def test_their_streams_go_on(path):
+    for case in cases(path):
+        model = case["model"]
+        if hasattr(model, "statistics_"):
+            assert len(model.statistics_.within_root) <= X.shape[1]
+            twice = clone(model).fit(np.r_[X, X], np.r_[y, y])
+            assert_allclose(model.partial_fit(X, y).coef_, twice.coef_)
+        elif getattr(model, "_spread", ()):
+            rows = case["X"]
+            labels = model.predict(rows)
+            if rows.shape[1] == X.shape[1] and model.fit_intercept:
+                assert_allclose(model._spread[0].within, 177 * np.cov(X.T))
+            assert model.partial_fit(rows, labels).score(rows, labels) == 1
+
+
+def test_a_new_pickle_names_only_public_classes(estimator):
+    names = {
+        argument
+        for _, argument, _ in pickletools.genops(
+            pickle.dumps(estimator.fit(X, y), protocol=2)
+        )
+        if str(argument).startswith("linmod")
+    }
+    public = [
+        ClassStatistics,
+        *(getattr(linmod, n) for n in linmod._ESTIMATORS),
+    ]
+    assert names
+    assert names <= {f"{kind.__module__} {kind.__name__}" for kind in public}

@@ -1,0 +1,43 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from linmod._fast.factors import dependence, gram_root, quick_solution
+from linmod.least_squares import shortest_solution
+
+
+@pytest.mark.parametrize("solve", [shortest_solution, quick_solution])
+@pytest.mark.parametrize("shape", [(30, 5), (5, 30), (6, 6)])
+@pytest.mark.parametrize("rank", [3, 5])
+@pytest.mark.parametrize("alpha", [0.0, 1e-13, 2.0])
+def test_solve_is_the_pseudoinverse_solution(solve, shape, rank, alpha):
+    rng = np.random.default_rng(1)
+    N, d = shape
+    A = rng.normal(size=(N, rank)) @ rng.normal(size=(rank, d))
+    A /= np.linalg.norm(A, axis=0)
+    T = A @ rng.normal(size=(d, 2))
+    penalised = np.vstack([A, np.sqrt(alpha) * np.eye(d)])
+    expected = np.linalg.pinv(penalised, rtol=1e-12)[:, :N] @ T
+    assert_allclose(solve(A, T, alpha, np.zeros(d)), expected, atol=1e-7)
+
+
+@pytest.mark.parametrize("smallest", [1e-2, 1e-5, 1e-9, 1e-13, 1e-30])
+def test_gram_root_keeps_every_singular_value(smallest):
+    rng = np.random.default_rng(2)
+    U, V = (np.linalg.qr(rng.normal(size=(n, 12)))[0] for n in (900, 12))
+    sigma, units = np.geomspace(1, smallest, 12), np.geomspace(1e-6, 1e6, 12)
+    A = U * sigma @ V * units
+    G = A.T @ A
+    R = gram_root(G, G.diagonal(), lambda f: sum(map(f, np.split(A, 3))))
+    found = np.linalg.svd(R / units, compute_uv=False)
+    found = np.pad(found, (0, 12 - len(found)))
+    assert_allclose(found, sigma, rtol=1e-10, atol=1e-15)
+
+
+def test_dependence_splits_the_columns_into_a_basis_and_the_rest():
+    A = np.random.default_rng(0).normal(size=(20, 3)) * [1e-6, 1, 1e6]
+    A = np.c_[A, np.zeros(20), 3 * A[:, 1], A[:, 1] + 1e6 * A[:, 0]]
+    kept, null = dependence(A, np.zeros(6))
+    assert (len(kept), null.shape) == (3, (6, 2))
+    assert np.linalg.matrix_rank(A[:, kept] / A[:, kept].std(axis=0)) == 3
+    assert_allclose(A @ null, 0, atol=1e-14)
