@@ -11,6 +11,17 @@ from linmod.arrays import Floats
 from linmod.linear import Linear
 
 
+def regress(
+    X: Floats, T: Floats, v: Floats, alpha: float, fit_intercept: bool
+) -> Linear:
+    """Fit the targets T, with the weight v for each row."""
+    x_mean, X = centre(X, v, fit_intercept)
+    t_mean, T = centre(T, v, fit_intercept)
+    removed = np.sqrt(v.sum()) * np.abs(x_mean)  # to judge rounding by
+    W = shortest_solution(X, T, alpha, removed)
+    return Linear(W, b=t_mean - x_mean @ W)
+
+
 def pseudoinverse_solution(
     X: Floats, T: Floats, alpha: float, noise: Floats
 ) -> Floats:
@@ -61,11 +72,7 @@ def least_squares(
     inputs.check_choice("fit_intercept", fit_intercept, (True, False))
     X, T, v = inputs.weighted_rows(X, T, sample_weight)
     v = np.ones(len(X)) if v is None else v
-    x_mean, X = centre(X, v, fit_intercept)
-    t_mean, T = centre(T, v, fit_intercept)
-    W = shortest_solution(X, T, alpha, np.sqrt(v.sum()) * np.abs(x_mean))
-    b = t_mean - x_mean @ W
-    return Linear(W, b if W.ndim == 2 else float(b))
+    return regress(X, T, v, alpha, fit_intercept)
 
 
 def shortest_solution(

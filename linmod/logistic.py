@@ -20,7 +20,7 @@ def slopes(s: Floats, y: Labels) -> Floats:
     """Return the derivative of each example's error in its scores s."""
     if s.ndim == 1:  # one score, and labels ±1
         return -y * sigmoid(-y * s)
-    t = np.equal.outer(np.arange(s.shape[1]), y).T  # K scores: one-hot t
+    t = np.eye(s.shape[1])[y]  # K scores, and one-hot targets
     return softmax(s) - t
 
 

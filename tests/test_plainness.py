@@ -39,6 +39,7 @@ CALLS = {
     ),
     logistic.newton_steps: partial(logistic.newton, X, y),
     sgd.sgd_pass: partial(sgd.sgd, X, y, max_epochs=1),
+    least_squares.regress: partial(least_squares.least_squares, X, y),
     least_squares.pseudoinverse_solution: partial(
         least_squares.least_squares, X, y
     ),
