@@ -72,22 +72,20 @@ def rank(A: Floats) -> int:
     return len(_pivoted_cholesky(G, 1e-10 * G.diagonal().max())[0])
 
 
-def dependence(A: Floats, removed: Floats) -> tuple[Ints, Floats]:
-    """Return columns that span the others, and a basis of A's null space.
+def dependence(A: Floats, removed: Floats) -> tuple[Ints, Ints, Floats]:
+    """Return independent columns, the others, and C: their combinations.
 
-    The basis leaves out the constant columns. ``removed`` is as for
-    `shortest_solution`.
+    ``A[:, others]`` is ``A[:, independent] @ C``. Constant columns are in
+    neither. ``removed`` is as for `shortest_solution`.
     """
     length = column_lengths(A)
     varies = np.flatnonzero(length > ROUNDING * (length + removed))
     unit = (length + removed)[varies]
     R, order = qr(A[:, varies] / unit, mode="r", pivoting=True)
     r = np.count_nonzero(np.abs(R.diagonal()) > ROUNDING)
-    combinations = -solve_triangular(R[:r, :r], R[:r, r:])
-    null = np.zeros((A.shape[1], len(varies) - r))
-    null[varies[order]] = np.vstack([combinations, np.eye(null.shape[1])])
-    null[varies] /= unit[:, None]
-    return np.sort(varies[order[:r]]), null
+    C = solve_triangular(R[:r, :r], R[:r, r:])
+    C *= unit[order[r:]] / unit[order[:r], None]
+    return varies[order[:r]], varies[order[r:]], C
 
 
 def quick_solution(

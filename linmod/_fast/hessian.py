@@ -79,7 +79,7 @@ class Hessian:
             ),
             self.E.parts,
         )
-        mean = sums / (sums[:, :1] + 1e-300) * self.E.x0
+        mean = self.E.x0 * sums / (sums[:, :1] + 1e-300)
         mean[:, 0] = 0
         spread = squares * (1 + 1e-6) - mean * sums + self.ridge + 1e-300
 

@@ -2,20 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from math import isfinite
+from math import isfinite, sqrt
 from typing import Any
 
 import numpy as np
 
 from linmod._fast.factors import dependence
+from linmod._fast.gaps import a_column_separates
+from linmod._fast.newton import minimise
 from linmod._fast.scales import middle, pulled_in, sample
 from linmod._fast.statistics import statistics, total_root
 from linmod._fast.threads import blocks, threaded_map, total
-from linmod.algebra import ROUNDING, column_lengths, typical_size
+from linmod.algebra import column_lengths, typical_size
 from linmod.arrays import Floats, Labels
 from linmod.inputs import check_finite
-from linmod.linear import Linear, Run
+from linmod.linear import Linear, Run, augment
 from linmod.logistic import LogisticRun, errors
+from linmod.separation import DECISIVE_LEAD, leads
 
 # Distances from the median, in typical deviations of the column.
 FAR, TOO_FAR = 1e8, 1e13
@@ -40,49 +43,45 @@ def maximum_likelihood(
     pooled = np.zeros(len(X), int)
     stats = statistics(X, pooled, options["sample_weight"], 1)
     mean, A, removed = total_root(stats, about_mean)
-    kept, null = dependence(A, removed)
+    kept, others, C = dependence(A, removed)
     if len(kept) == X.shape[1]:
         run = solver(X, y, alpha=0.0, init=init, **options)
-        return None if run.separated else run
+        return None if _has_run_off(run, X, y, about_mean) else run
     # A solver needs a column, so constant data gets one of zeros.
     Z = X[:, kept] if len(kept) else np.zeros((len(X), 1))
     start = Linear(init.w[kept] if len(kept) else 0 * init.w[:1], init.b)
     run = solver(Z, y, alpha=0.0, init=start, **options)
-    if run.separated:
+    if _has_run_off(run, Z, y, about_mean):
         return None
     w, length = np.zeros(init.w.shape), column_lengths(A)
     w[kept] = run.w[: len(kept)]
-    shares = np.linalg.lstsq(null * length[:, None], (w.T * length).T)[0]
-    return replace(run, w=w - null @ shares, b=run.b + mean @ null @ shares)
+    # Of all the weights with these scores, take the shortest, standardised.
+    scaled = C * length[kept, None] / length[others]
+    gram = np.eye(len(kept)) + scaled @ scaled.T
+    shares = scaled.T @ np.linalg.solve(gram, (w[kept].T * length[kept]).T)
+    w[others] = (shares.T / length[others]).T
+    w[kept] -= C @ w[others]
+    b = run.b + (mean[kept] @ C - mean[others]) @ w[others]
+    return replace(run, w=w, b=b)
 
 
-def a_column_separates(X: Floats, y: Labels) -> bool:
-    """Say whether some column has a whole class at one end of its values.
+def _has_run_off(run: LogisticRun, X: Floats, y: Labels, x0: bool) -> bool:
+    """Say whether the run found separation, or passed it without noticing.
 
-    That is the commonest separation: a category or a pixel that one class
-    never shows. Newton's method would take dozens of steps to notice it.
-
-    >>> a_column_separates(np.array([[0.0], [0], [1]]), np.array([-1, 1, 1]))
-    True
+    One long step can take a lead to where it has no slope left. Whether the
+    classes separate does not depend on the lengths of the rows, so a second
+    opinion is taken on rows of equal length, where no step does that.
     """
-    classes = [np.flatnonzero(y == k) for k in np.unique(y)]
-    # Most columns are cleared by the first few rows of each class.
-    suspects, _ = _ends([X[rows[:200]] for rows in classes])
-    if not suspects.any():
-        return False
-    at_one_end, varies = _ends([X[rows][:, suspects] for rows in classes])
-    return bool(np.any(at_one_end & varies))
-
-
-def _ends(classes: list[Floats]) -> tuple[np.ndarray, np.ndarray]:
-    """Say which columns have a class at one end, and which vary at all."""
-    low, high = np.stack([[A.min(axis=0), A.max(axis=0)] for A in classes], 1)
-    at_one_end = np.zeros(low.shape[1], bool)
-    for k, others in enumerate(~np.eye(len(low), dtype=bool)):
-        at_one_end |= high[k] <= low[others].min(axis=0)
-        at_one_end |= low[k] >= high[others].max(axis=0)
-    lowest, highest = low.min(axis=0), high.max(axis=0)
-    return at_one_end, highest - lowest > ROUNDING * np.abs(highest)
+    if run.separated or leads(X, y, run.augmented()).max() < DECISIVE_LEAD:
+        return run.separated
+    D = X - np.median(X, axis=0) * x0
+    A = augment(D / typical_size(D), constant=x0)
+    A /= np.linalg.norm(A, axis=1, keepdims=True) + 1e-300
+    zeros = Linear.from_augmented(np.zeros((len(run.w) + 2, *run.w.shape[1:])))
+    options: dict[str, Any] = {"fit_intercept": False, "sample_weight": None}
+    return minimise(
+        A, y, alpha=0.0, init=zeros, max_iter=100, **options
+    ).separated
 
 
 def despite_far_rows(
@@ -101,7 +100,7 @@ def despite_far_rows(
         check_finite("X", X)
     origin = middle(few := sample(X, 33)) * x0
     reach = FAR * typical_size(few - origin)
-    if 4 * squares < reach.min() ** 2:
+    if 2 * sqrt(squares) < reach.min():
         return fit(X)
     if (near := pulled_in(X, origin, reach)) is X:
         return fit(X)

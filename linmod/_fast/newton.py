@@ -11,6 +11,7 @@ from math import sqrt
 
 import numpy as np
 
+from linmod._fast.gaps import a_column_separates
 from linmod._fast.hessian import Hessian, Solve
 from linmod._fast.objective import Objective, Point
 from linmod._fast.threads import threaded_map
@@ -58,7 +59,7 @@ def minimise(
             else:
                 point = steps.take(point, step)
                 w = point.w
-                separated = not alpha and point.worst < CLEARLY_RIGHT
+                separated = not alpha and _separates(point, y, fit_intercept)
     model = Linear.from_augmented(moved(w, -E.origin))
     return LogisticRun(
         model.w,
@@ -66,6 +67,14 @@ def minimise(
         n_updates=n_steps,
         converged=converged,
         separated=bool(separated),
+    )
+
+
+def _separates(point: Point, y: Labels, fit_intercept: bool) -> bool:
+    """Say whether the scores put every example, or whole classes, apart."""
+    S = point.scores.reshape(len(y), -1)
+    return point.worst < CLEARLY_RIGHT or (
+        fit_intercept and a_column_separates(S, y)
     )
 
 

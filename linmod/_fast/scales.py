@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linmod.algebra import ROUNDING, typical_size
+from linmod._fast.threads import blocks
+from linmod.algebra import ROUNDING, column_lengths
 from linmod.arrays import Floats
+from linmod.inputs import check_no_underflow
 from linmod.linear import Linear
 
 
@@ -20,19 +22,36 @@ def middle(X: Floats) -> Floats:
 
 
 def usual_range(X: Floats) -> tuple[Floats, Floats]:
-    """Return each column's median, and how far from it a value is wild.
+    """Return a centre for each column, and how far from it a value is wild.
 
-    That is ten times as far as 95% of the other values lie, not counting
-    any beyond a thousand typical deviations, however many they are.
+    That is ten times as far as 95% of its distinct values lie, or more if they
+    are few. So a code counts once, however many rows have it, and neither
+    the order of the rows nor their weights matter.
+
+    >>> centre, reach = usual_range(np.array([[1.0, 2, 3, 4, 9999, 9999]]).T)
+    >>> centre, reach
+    (array([3.]), array([140.]))
     """
-    origin = middle(rows := sample(X, 1000))
-    sizes = np.sort(np.abs(rows - origin), axis=0)
-    zeros = np.sum(sizes == 0, axis=0)
-    usual = np.sum(sizes <= 1000 * typical_size(sizes), axis=0)
-    position = np.minimum(usual - 1 - (usual - zeros) // 20, len(sizes) - 1)
-    reach = 10 * sizes[position, np.arange(X.shape[1])]
-    # A handful of values says too little about what is usual.
-    return origin, np.where(usual - zeros >= 10, reach, np.inf)
+    centre, reach = np.empty(X.shape[1]), np.full(X.shape[1], np.inf)
+    for part in blocks(X.shape[1], len(X), 2**22):
+        columns = np.ascontiguousarray(X[:, part].T)
+        for j, column in enumerate(np.sort(columns), start=part.start):
+            values = column[np.append(True, column[1:] != column[:-1])]
+            n, far = len(values), -1 - max(len(values) // 20, 1)
+            centre[j] = (values[n // 2] + values[(n - 1) // 2]) / 2
+            if n >= 3:
+                distances = np.partition(np.abs(values - centre[j]), far)
+                reach[j] = (10 + 300 / n) * distances[far]
+    return centre, reach
+
+
+def tamed(X: Floats) -> Floats:
+    """Return X with its wild rows `pulled_in`; X itself if it has none."""
+    centre, reach = usual_range(X)
+    low, high = centre - reach, centre + reach
+    if np.all((low <= X.min(axis=0)) & (X.max(axis=0) <= high)):
+        return X
+    return pulled_in(X, np.clip(X, low, high).mean(axis=0), reach)
 
 
 def pulled_in(X: Floats, origin: Floats, reach: Floats) -> Floats:
@@ -88,6 +107,7 @@ def standardiser(
     np.clip(D, -reach, reach, out=D)
     mean = about_mean * (origin + share @ D)
     D -= mean - origin
+    check_no_underflow(D, column_lengths(D))
     variance = share @ np.square(D, out=D)
     varies = variance > (ROUNDING * mean) ** 2
     D /= np.where(varies, variance, np.inf)

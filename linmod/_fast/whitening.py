@@ -17,6 +17,7 @@ from linmod._fast.statistics import (
     total_root,
 )
 from linmod._fast.threads import blocks
+from linmod.algebra import column_lengths
 from linmod.arrays import Floats
 from linmod.linear import Linear, Run
 from linmod.scatter import ClassStatistics
@@ -43,6 +44,14 @@ def spread_of(
     now = [statistics(X[:, j], y, weights, 1) for j in groups(X.shape[1])]
     pairs = zip(before, now, strict=False)
     return [compact(old.merge(new)) for old, new in pairs] or now
+
+
+def uncorrelated(spread: Spread) -> Spread:
+    """Forget the correlations, which tell much about an unusual row."""
+    return [
+        replace(part, within_root=np.diag(column_lengths(part.within_root)))
+        for part in spread
+    ]
 
 
 def moments(spread: Spread, about_mean: bool) -> tuple[Floats, Floats]:

@@ -55,8 +55,8 @@ class ClosedFormClassifier(LinearClassifier):
         """
         if hasattr(self, "coef_") and not hasattr(self, "statistics_"):
             raise ValueError(
-                "this classifier was fitted inside OneVsAll or OneVsOne, and "
-                "kept no statistics to continue from"
+                "this classifier kept no statistics to continue from: they "
+                "were deleted, or it was fitted inside OneVsAll or OneVsOne"
             )
         X, y, weights = self._batch_data(X, y, classes, sample_weight)
         self._learn(X, y, weights, getattr(self, "statistics_", None))

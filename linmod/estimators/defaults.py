@@ -1,6 +1,6 @@
 """When ``"auto"`` leaves the textbook estimate for a regularised one.
 
-docs/estimators.md gives the learning curves behind these rules.
+docs/defaults.md gives the learning curves behind these rules.
 """
 
 from collections.abc import Callable

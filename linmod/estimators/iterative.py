@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
+from linmod._fast.scales import tamed
 from linmod._fast.statistics import regression, statistics
 from linmod._fast.threads import threaded_map
 from linmod.arrays import Floats, Ints
 from linmod.estimators.base import LinearClassifier
 from linmod.inputs import (
     check_choice,
+    check_finite,
     check_integer,
     real_array,
     starting_weights,
@@ -91,6 +93,26 @@ class IterativeClassifier(LinearClassifier):
             n_updates=sum(run.n_updates for run in runs),
             converged=all(run.converged for run in runs),
         )
+
+    def _despite_wild_rows(
+        self, fit: Callable[[Floats], object], X: Floats, y: Ints
+    ) -> None:
+        """Call ``fit`` on the `tamed` rows, or on X if that does better.
+
+        Far values may be codes, or the very thing that tells the class.
+        """
+        check_finite("X", X)
+        before = vars(self).copy()
+        fit(near := tamed(X))
+        if near is X:
+            return
+        labels = y if len(self.classes_) > 2 else 2 * y - 1
+        wrong = self._model().predict(X) != labels
+        if np.mean(wrong & np.any(near != X, axis=1)) > 0.002:
+            first, self.__dict__ = self.__dict__, before
+            fit(X)
+            if self._model().error(X, labels) >= wrong.mean():
+                self.__dict__ = first
 
     @contextmanager
     def _progress(self, unit: str, each: int = 0) -> Iterator[Progress]:

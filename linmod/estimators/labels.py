@@ -186,4 +186,6 @@ def weighted(
             f"{sorted(names)}"
         )
     factors = [class_weight.get(label, 1.0) for label in classes.tolist()]
+    if not any(factors):
+        raise ValueError("class_weight is zero for every label in y")
     return weights * np.array(factors)[indices]

@@ -33,6 +33,9 @@ SCORE_VARIANCE = 20.0
 # As the penalty vanishes, a separating boundary turns to the widest margin.
 VANISHING = 1e-4
 
+# A likelihood whose maximum takes more steps than this is all but flat.
+PATIENCE = 200
+
 SEPARATED = (
     "Complete or quasi-complete separation: a hyperplane separates some "
     "classes, so no finite weights maximise the likelihood, and the size of "
@@ -182,10 +185,14 @@ class LogisticRegression(IterativeClassifier, ProbabilisticClassifier):
         doubtful = automatic and too_few_rows(
             total / row - K, X.shape[1], lambda: rank(standardised()[1]), K - 1
         )
-        if not doubtful and (
-            run := maximum_likelihood(solver, X, y, **options)
-        ):
-            return run, UNFINISHED
+        if not doubtful:
+            patience = (
+                min(self.max_iter, PATIENCE) if automatic else self.max_iter
+            )
+            attempt: dict[str, Any] = options | {"max_iter": patience}
+            run = maximum_likelihood(solver, X, y, **attempt)
+            if run and (run.converged or not automatic):
+                return run, UNFINISHED
         frame, Z, squared_length = standardised()
         alpha = row * squared_length / SCORE_VARIANCE
         alpha *= 1 if automatic else VANISHING

@@ -39,6 +39,15 @@ def upgraded(kind: type, state: dict[str, Any]) -> dict[str, Any]:
     """Return the pickled attributes of an estimator as they are today."""
     if "class_weight" in signature(kind).parameters.keys() - state.keys():
         state = state | {"class_weight": None}
+        if "coef_" in state:
+            given: Any = state.get("alpha", state.get("shrinkage"))
+            state["regularized_"] = bool(given)
+            if "alpha" in state:
+                state["alpha_"] = np.full(
+                    state["n_features_in_"], float(given)
+                )
+            else:
+                state["shrinkage_"] = given
         if "statistics_" in state:  # it may hold the rows themselves
             state["statistics_"] = compact(state["statistics_"])
     if isinstance(old := state.get("_spread", ()), Moments | None):

@@ -1,18 +1,19 @@
 """PLA and pocket as scikit-learn classifiers."""
 
+from functools import partial
 from typing import Any, Self
 
 from numpy.typing import ArrayLike
 
 from linmod import perceptron
 from linmod._fast.compiled import quickest
-from linmod._fast.scales import pulled_in, standardiser, usual_range
+from linmod._fast.scales import standardiser
 from linmod.arrays import Floats, Ints
 from linmod.estimators.base import all_or_nothing
 from linmod.estimators.iterative import IterativeClassifier, seed_of
 from linmod.estimators.least_squares import LeastSquaresClassifier
 from linmod.estimators.warning import warn
-from linmod.inputs import check_choice, check_finite
+from linmod.inputs import check_choice
 from linmod.linear import Linear, Run
 from linmod.training import Progress
 
@@ -186,16 +187,26 @@ class Pocket(IterativeClassifier):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit to the rows of X (N, d) and their labels y (N,)."""
         X, y, _ = self._training_data(X, y)
-        seed, frame = seed_of(self.random_state), None
+        seed = seed_of(self.random_state)
         if isinstance(self.init, str) and self.init == "auto":
             check_choice("fit_intercept", self.fit_intercept, (True, False))
-            check_finite("X", X)
-            frame, _ = standardiser(X, None, self.fit_intercept)
-            X = frame.transform(pulled_in(X, *usual_range(X)))
-            start = self._regression_start(X, y)
+            fit = partial(self._fit_standardised, y=y, seed=seed)
+            self._despite_wild_rows(fit, X, y)
         else:
-            start = self._start(self.init, X, y)
+            self._keep(self._search(X, y, self._start(self.init, X, y), seed))
+        return self
 
+    def _fit_standardised(self, X: Floats, y: Ints, seed: int) -> None:
+        frame, _ = standardiser(X, None, self.fit_intercept)
+        Z = frame.transform(X)
+        start = self._regression_start(Z, y)
+        model = self._search(Z, y, start, seed)
+        # Each class may gain against the rest, while their argmax loses.
+        if model.w.ndim == 2 and start.error(Z, y) < model.error(Z, y):
+            model = start
+        self._keep(frame.restore(model))
+
+    def _search(self, X: Floats, y: Ints, start: Linear, seed: int) -> Linear:
         def train(labels: Floats, init: Linear, progress: Progress) -> Run:
             return perceptron.pocket(
                 X,
@@ -209,15 +220,8 @@ class Pocket(IterativeClassifier):
 
         with self._progress("update", self.max_updates) as progress:
             run = self._one_vs_all(train, y, start, progress)
-        model: Linear = run
-        if frame:
-            # Each class may gain against the rest, while their argmax loses.
-            if run.w.ndim == 2 and start.error(X, y) < run.error(X, y):
-                model = start
-            model = frame.restore(model)
-        self._keep(model)
         self.n_updates_ = run.n_updates
-        return self
+        return run
 
     def _regression_start(self, Z: Floats, y: Ints) -> Linear:
         """Regress each class on the labels ±1."""

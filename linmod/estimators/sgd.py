@@ -8,9 +8,15 @@ from numpy.typing import ArrayLike
 from linmod import sgd
 from linmod._fast.compiled import quickest
 from linmod._fast.rates import automatic_sgd, carry_over
-from linmod._fast.scales import pulled_in, usual_range
+from linmod._fast.scales import pulled_in, tamed
 from linmod._fast.threads import threaded_map
-from linmod._fast.whitening import Spread, Whitened, moments, spread_of
+from linmod._fast.whitening import (
+    Spread,
+    Whitened,
+    moments,
+    spread_of,
+    uncorrelated,
+)
 from linmod.arrays import Floats, Ints
 from linmod.estimators.base import ProbabilisticClassifier, all_or_nothing
 from linmod.estimators.defaults import is_auto
@@ -110,16 +116,17 @@ class SGDLogisticRegression(IterativeClassifier, ProbabilisticClassifier):
         self._spread: Spread = ()
         self.n_updates_ = self.n_samples_seen_ = 0
         seed = seed_of(self.random_state)
-        with self._progress("epoch", epochs) as progress:
-            self._train(
-                X,
-                y,
-                start,
-                progress,
-                order=self.order,
-                max_epochs=epochs,
-                seed=seed,
-            )
+        options = {"order": self.order, "max_epochs": epochs, "seed": seed}
+
+        def fit(rows: Floats) -> None:
+            with self._progress("epoch", epochs) as progress:
+                self._train(rows, y, start, progress, None, **options)
+
+        if self._is_automatic():
+            self._despite_wild_rows(fit, X, y)
+            self._spread = uncorrelated(self._spread)
+        else:
+            fit(X)
         if not self.converged_:
             warn(DIVERGED)
         return self
@@ -138,6 +145,7 @@ class SGDLogisticRegression(IterativeClassifier, ProbabilisticClassifier):
         if not hasattr(self, "coef_"):
             self._spread, self.n_updates_, self.n_samples_seen_ = (), 0, 0
         n_seen = self.n_samples_seen_
+        X = self._tamed(X) if self._is_automatic() else X
         self._train(X, y, start, None, n_seen, order="cyclic", max_epochs=1)
         if not self.converged_:
             warn(DIVERGED)
@@ -156,9 +164,9 @@ class SGDLogisticRegression(IterativeClassifier, ProbabilisticClassifier):
         check_number("alpha", self.alpha)
         self.n_samples_seen_ += len(X)
         options["batch_size"], data = self.batch_size, None
-        if is_auto("learning_rate", self.learning_rate, positive=True):
+        if self._is_automatic():
             with threaded_map(X.size):
-                X, before = self._tamed(X), self._spread
+                before = self._spread
                 self._spread = after = spread_of(X, before=before)
                 data = Whitened(X, after, self.alpha, self.fit_intercept)
             if before:
@@ -191,13 +199,16 @@ class SGDLogisticRegression(IterativeClassifier, ProbabilisticClassifier):
         self.n_updates_ += run.n_updates
         self.converged_ = run.converged
 
+    def _is_automatic(self) -> bool:
+        return is_auto("learning_rate", self.learning_rate, positive=True)
+
     def _tamed(self, X: Floats) -> Floats:
-        """Pull in wild rows, which would set the scale of their column."""
+        """Pull in a batch's wild rows, which would set a column's scale."""
         check_finite("X", X)
         if self._spread and len(X) < FEW_ROWS <= self._spread[0].n_rows:
             mean, deviation = moments(self._spread, about_mean=True)
             return pulled_in(X, mean, 20 * deviation)
-        return pulled_in(X, *usual_range(X))
+        return tamed(X)
 
     def _score_per_class(self, X: ArrayLike) -> Floats:
         S = super()._score_per_class(X)

@@ -204,3 +204,43 @@ def test_pocket_on_age_and_height_is_as_good_as_least_squares(K):
     X = X * [8, 0.2] + [40, 1.7]
     regression = LeastSquaresClassifier().fit(X, y).score(X, y)
     assert Pocket(random_state=0).fit(X, y).score(X, y) >= regression
+
+
+stepwise = each(
+    "model", [SGDLogisticRegression(random_state=0), Pocket(random_state=0)]
+)
+
+
+@stepwise
+@each("share", [0.4, 0.04])
+def test_far_values_that_tell_the_class_are_kept(model, share):
+    rng = np.random.default_rng(0)
+    x = np.where(
+        rng.random(5000) < share, rng.uniform(2e4, 1e5, 5000), rng.random(5000)
+    )
+    X, y = x[:, None], x > 6e4
+    assert 1 - clone(model).fit(X, y).score(X, y) < share / 4
+
+
+@stepwise
+def test_codes_are_found_whatever_the_order_of_the_rows(model):
+    X, y, spoilt = with_codes(20_000, 6)
+    X[::2, 0] = spoilt[::2, 0] = 0
+    best = LogisticRegression().fit(X, y).score(X, y)
+    assert clone(model).fit(spoilt, y).score(X, y) > best - 0.01
+
+
+def test_the_penalty_on_heavy_tails_ignores_order_signs_and_repeats():
+    rng = np.random.default_rng(0)
+    X, v = rng.lognormal(sigma=3, size=(1500, 3)), rng.integers(1, 4, 1500)
+    y = X[:, 0] > X[:, 1]
+    weighted = LogisticRegression().fit(X, y, v)
+    rows = rng.permutation(np.arange(1500).repeat(v))
+    repeated = LogisticRegression().fit(-X[rows], y[rows])
+    assert weighted.regularized_
+    assert_allclose(repeated.alpha_, weighted.alpha_)
+
+
+def test_an_unfinished_search_for_the_maximum_is_not_the_answer():
+    model = LogisticRegression(max_iter=10)
+    assert model.fit(*load_breast_cancer(return_X_y=True)).regularized_

@@ -204,7 +204,7 @@ def test_both_solvers_give_the_same_duels_of_digits():
     ("estimator", "shown"),
     [
         *zip(STEPWISE, ["9/9", "120/120", "9/9", "9/9"], strict=True),
-        (LogisticRegression(max_iter=2), "2step"),
+        (LogisticRegression(0, max_iter=2), "2step"),
     ],
 )
 def test_progress_shows_only_when_asked(estimator, shown, capsys):

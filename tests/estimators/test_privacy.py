@@ -72,7 +72,11 @@ def test_other_rows_with_the_same_statistics_give_the_same_pickle(
 def test_sgd_keeps_only_the_scatter_of_its_stream(data):
     X, y = DATA[data]()
     stored = [
-        np.abs(stored_numbers(SGDLogisticRegression().fit(rows, y)._spread))
+        np.abs(
+            stored_numbers(
+                SGDLogisticRegression().partial_fit(rows, y, y)._spread
+            )
+        )
         for rows in (X, twin_of(X, y))
     ]
     assert_allclose(*stored, atol=1e-5)
@@ -83,3 +87,8 @@ def test_a_pickle_does_not_grow_with_the_rows(estimator):
         stored_numbers(estimator.fit(*noise(N, 4))) for N in (30, 300)
     )
     assert len(small) == len(large)
+
+
+def test_a_single_fit_of_sgd_keeps_no_correlations():
+    (part,) = SGDLogisticRegression().fit(*DATA["wine"]())._spread
+    assert_allclose(part.within, np.diag(178 * DATA["wine"]()[0].var(axis=0)))

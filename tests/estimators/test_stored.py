@@ -43,6 +43,8 @@ def test_they_answer_the_same_and_pickle_again(path):
         ):
             for method, expected in case["answers"].items():
                 assert_allclose(getattr(model, method)(case["X"]), expected)
+            if hasattr(model, "class_weight"):
+                assert model.regularized_ == bool(getattr(model, "alpha", 0))
             assert repr(clone(model)) == repr(model)
     assert kinds == set(linmod._ESTIMATORS)
 

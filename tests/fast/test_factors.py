@@ -37,7 +37,7 @@ def test_gram_root_keeps_every_singular_value(smallest):
 def test_dependence_splits_the_columns_into_a_basis_and_the_rest():
     A = np.random.default_rng(0).normal(size=(20, 3)) * [1e-6, 1, 1e6]
     A = np.c_[A, np.zeros(20), 3 * A[:, 1], A[:, 1] + 1e6 * A[:, 0]]
-    kept, null = dependence(A, np.zeros(6))
-    assert (len(kept), null.shape) == (3, (6, 2))
+    kept, others, C = dependence(A, np.zeros(6))
+    assert (len(kept), len(others)) == (3, 2)
     assert np.linalg.matrix_rank(A[:, kept] / A[:, kept].std(axis=0)) == 3
-    assert_allclose(A @ null, 0, atol=1e-14)
+    assert_allclose(A[:, kept] @ C, A[:, others], atol=1e-13)

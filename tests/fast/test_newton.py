@@ -1,5 +1,7 @@
 """The estimator's solver must end where the textbook's Newton method does."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -10,7 +12,9 @@ from sklearn.preprocessing import PolynomialFeatures
 
 from benchmarks.jobs import penalty
 from linmod import LogisticRegression, datasets
+from linmod._fast.newton import minimise
 from linmod.estimators.warning import held_back
+from linmod.linear import Linear
 from linmod.logistic import LogisticRun, mean_cross_entropy, newton
 
 N = 10_000
@@ -321,3 +325,50 @@ def test_a_repeated_column_shares_its_weight():
     )
     assert_allclose(twice.w[[0, 5]], once.w[0] * [[0.5], [0.05]], atol=1e-7)
     assert_allclose(twice.b, once.b, atol=1e-7)
+
+
+@pytest.mark.parametrize("alpha", [0.0, 1.0])
+def test_large_columns_without_an_intercept(alpha):
+    X, y = draw(2, 20_000, 30)
+    X = np.c_[np.ones(len(X)), 50_000 + 10_000 * X]
+    expected = fit(newton, X, y, alpha, fit_intercept=False)[1]
+    found = fit(by_estimator, X, y, alpha, fit_intercept=False)[1]
+    assert found == pytest.approx(expected, 1e-7)
+
+
+def test_a_class_of_one_row_among_skewed_columns():
+    verdicts = []
+    for seed in range(60):
+        X, y = draw(3, 300, 8, seed)
+        X, y[0] = np.exp(X), 3
+        verdicts.append(has_separating_direction(X, y))
+        assert fit(by_estimator, X, y)[0].separated == verdicts[-1], seed
+    assert 0 < sum(verdicts) < len(verdicts)
+
+
+def test_a_class_that_lies_apart_is_noticed_at_once():
+    X, y = draw(5, 3000, 40)
+    X[y == 0] += 3
+    options = {"fit_intercept": True, "sample_weight": None, "max_iter": 99}
+    zeros = Linear(np.zeros((40, 5)), np.zeros(5))
+    run = minimise(X, y, alpha=0.0, init=zeros, **options)
+    assert (run.separated, run.n_updates) == (True, 1)
+
+
+def test_wide_data_without_a_penalty_forms_no_square_matrix():
+    X, y = draw(2, 20, 4000)
+    tracemalloc.start()
+    run, _ = fit(by_estimator, X, y)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert run.separated
+    assert peak < 4000**2 * 8 / 10
+
+
+def test_separation_that_one_long_step_passes_is_still_found():
+    rng = np.random.default_rng(128)  # the one such draw in a thousand
+    X = np.exp(2 * rng.normal(size=(300, 8)))
+    S = 4 * np.tanh(X) @ rng.normal(size=(8, 4)) + rng.gumbel(size=(300, 4))
+    y = np.r_[range(4), S.argmax(axis=1)[4:]]
+    assert has_separating_direction(X, y)
+    assert fit(by_estimator, X, y)[0].separated
