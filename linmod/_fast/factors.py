@@ -62,14 +62,19 @@ def gram_root(
     return R
 
 
-def rank(A: Floats) -> int:
-    """Count the independent columns of A, whose columns are of one size.
+def rank_exceeds(A: Floats, count: int) -> bool:
+    """Say whether A, with columns of one size, has more independent ones.
 
-    >>> rank(np.array([[1.0, -1.0, 0.0], [2.0, -2.0, 0.0]]))
-    1
+    >>> rank_exceeds(np.array([[1.0, -1.0, 0.0], [2.0, -2.0, 0.0]]), 1)
+    False
     """
-    G = A.T @ A if len(A) >= A.shape[1] else A @ A.T
-    return len(_pivoted_cholesky(G, 1e-10 * G.diagonal().max())[0])
+
+    def rank(B: Floats) -> int:
+        G = B.T @ B if len(B) >= B.shape[1] else B @ B.T
+        return len(_pivoted_cholesky(G, 1e-10 * G.diagonal().max())[0])
+
+    # Usually the first few rows settle it.
+    return rank(A[: count + count // 4 + 2]) > count or rank(A) > count
 
 
 def dependence(A: Floats, removed: Floats) -> tuple[Ints, Ints, Floats]:

@@ -24,25 +24,32 @@ def middle(X: Floats) -> Floats:
 def usual_range(X: Floats) -> tuple[Floats, Floats]:
     """Return a centre for each column, and how far from it a value is wild.
 
-    That is ten times as far as 95% of its distinct values lie, or more if they
-    are few. So a code counts once, however many rows have it, and neither
-    the order of the rows nor their weights matter.
+    That is ten times as far as the middle 90% of its distinct values reach,
+    or more if they are few. So a code counts once, however many rows have it,
+    and neither the order of the rows nor their weights matter.
 
-    >>> centre, reach = usual_range(np.array([[1.0, 2, 3, 4, 9999, 9999]]).T)
-    >>> centre, reach
-    (array([3.]), array([140.]))
+    >>> usual_range(np.array([[1.0, 2, 3, 4, 9999, 9999]]).T)
+    (array([3.]), array([70.]))
     """
-    centre, reach = np.empty(X.shape[1]), np.full(X.shape[1], np.inf)
-    for part in blocks(X.shape[1], len(X), 2**22):
-        columns = np.ascontiguousarray(X[:, part].T)
-        for j, column in enumerate(np.sort(columns), start=part.start):
-            values = column[np.append(True, column[1:] != column[:-1])]
-            n, far = len(values), -1 - max(len(values) // 20, 1)
-            centre[j] = (values[n // 2] + values[(n - 1) // 2]) / 2
-            if n >= 3:
-                distances = np.partition(np.abs(values - centre[j]), far)
-                reach[j] = (10 + 300 / n) * distances[far]
+    parts = blocks(X.shape[1], len(X), 2**22)
+    centre, reach = np.hstack([_usual_range(X[:, part]) for part in parts])
     return centre, reach
+
+
+def _usual_range(X: Floats) -> Floats:
+    columns = np.array(X.T, order="C")
+    columns.sort()
+    distinct = np.ones(columns.shape, bool)
+    distinct[:, 1:] = columns[:, 1:] != columns[:, :-1]
+    values, n = columns[distinct], np.count_nonzero(distinct, axis=1)
+    last = n.cumsum() - 1
+    first = last - (n - 1)
+    centre = (values[first + n // 2] + values[last - n // 2]) / 2
+    trim = np.where(n > 3, np.maximum(n // 20, 1), 0)
+    sides = centre - values[first + trim], values[last - trim] - centre
+    # Of three values, the nearer neighbour of the middle one is the usual one.
+    usual = np.where(n > 3, np.maximum(*sides), np.minimum(*sides))
+    return np.array([centre, np.where(n > 2, (10 + 300 / n) * usual, np.inf)])
 
 
 def tamed(X: Floats) -> Floats:

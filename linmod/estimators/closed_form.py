@@ -6,7 +6,6 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linmod._fast.factors import rank
 from linmod._fast.statistics import compact, statistics, total_root
 from linmod._fast.threads import threaded_map
 from linmod.arrays import Floats, Ints
@@ -113,5 +112,5 @@ def lacks_rows(standardised: ClassStatistics) -> bool:
     return too_few_rows(
         spare_rows(standardised),
         standardised.means.shape[1],
-        lambda: rank(total_root(standardised)[1]),
+        lambda: total_root(standardised)[1],
     )

@@ -6,6 +6,8 @@ docs/defaults.md gives the learning curves behind these rules.
 from collections.abc import Callable
 from typing import Any
 
+from linmod._fast.factors import rank_exceeds
+from linmod.arrays import Floats
 from linmod.inputs import check_number
 
 ROWS_PER_WEIGHT = 5
@@ -32,15 +34,19 @@ def row_weight(total: float, n_rows: int) -> float:
 
 
 def too_few_rows(
-    rows: float, n_columns: int, rank: Callable[[], int], n_scores: int = 1
+    rows: float, n_columns: int, data: Callable[[], Floats], n_scores: int = 1
 ) -> bool:
     """Say whether the rows, less one for each class, leave a fit in doubt.
 
     A score's direction has one free weight fewer than the features have
-    independent columns. Their ``rank`` is counted only if it matters.
+    independent columns. They are counted on the standardised ``data``, and
+    only if it matters.
 
-    >>> too_few_rows(20, 10, lambda: 10), too_few_rows(20, 10, lambda: 5)
-    (True, False)
+    >>> from numpy import eye, ones
+    >>> too_few_rows(20, 10, lambda: eye(10))
+    True
+    >>> too_few_rows(20, 10, lambda: ones((10, 10)))
+    False
     """
-    affordable = 1 + rows / (ROWS_PER_WEIGHT * n_scores) + 1e-9
-    return n_columns > affordable and rank() > affordable
+    affordable = int(1 + rows / (ROWS_PER_WEIGHT * n_scores) + 1e-9)
+    return n_columns > affordable and rank_exceeds(data(), affordable)

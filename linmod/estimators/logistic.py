@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linmod import logistic
-from linmod._fast.factors import rank
 from linmod._fast.likelihood import despite_far_rows, maximum_likelihood
 from linmod._fast.newton import minimise
 from linmod._fast.rates import automatic_descent
@@ -183,7 +182,7 @@ class LogisticRegression(IterativeClassifier, ProbabilisticClassifier):
         total = len(X) if v is None else float(v.sum())
         row, automatic = row_weight(total, len(X)), self.alpha == "auto"
         doubtful = automatic and too_few_rows(
-            total / row - K, X.shape[1], lambda: rank(standardised()[1]), K - 1
+            total / row - K, X.shape[1], lambda: standardised()[1], K - 1
         )
         if not doubtful:
             patience = (
