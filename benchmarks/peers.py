@@ -66,7 +66,7 @@ def fastest_settings(contest: Contest, X: Floats, y: Ints) -> list[Setting]:
     settings = [Setting(peer) for peer in contest.peers]
     if len(X) > 3 * SCREENING_ROWS:
         head = slice(SCREENING_ROWS)
-        found = _search(contest, settings, X[head], y[head], slack=2.0)
+        found = _search(contest, settings, X[head], y[head], slack=4.0)
         settings = [
             replace(one, digits=max(one.digits - 1, 2), agrees=True)
             for one in found
