@@ -80,7 +80,7 @@ class ClassStatistics:
         class mean costs one average weight.
         """
         N = float(self.counts.sum())
-        row = min(1.0, N / self.n_rows)
+        row = row_weight(N, self.n_rows)
         return max(N - row * int(np.count_nonzero(self.counts)), row)
 
     def merge(self, other: "ClassStatistics") -> "ClassStatistics":
@@ -137,6 +137,14 @@ def class_statistics(
     y, K = inputs.class_labels(y, len(X), n_classes)
     X, y, v = inputs.weighted_rows(X, y, sample_weight)
     return _compressed(summarise(X, y, np.ones(len(X)) if v is None else v, K))
+
+
+def row_weight(total: float, n_rows: int) -> float:
+    """Return the weight that counts as one row.
+
+    It is 1, unless the weights average less and so cannot be counts.
+    """
+    return min(1.0, total / n_rows)
 
 
 def side_by_side(parts: Sequence[ClassStatistics]) -> ClassStatistics:

@@ -10,10 +10,10 @@ from linmod._fast.statistics import compact, statistics, total_root
 from linmod._fast.threads import threaded_map
 from linmod.arrays import Floats, Ints
 from linmod.estimators.base import LinearClassifier, all_or_nothing
-from linmod.estimators.defaults import row_weight, too_few_rows
+from linmod.estimators.defaults import too_few_rows
 from linmod.linear import Linear
 from linmod.multiclass import pairs, rest_labels
-from linmod.scatter import ClassStatistics, side_by_side
+from linmod.scatter import ClassStatistics, row_weight, side_by_side
 
 
 class ClosedFormClassifier(LinearClassifier):

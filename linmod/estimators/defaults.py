@@ -25,14 +25,6 @@ def is_auto(name: str, value: Any, **limits: Any) -> bool:
     return False
 
 
-def row_weight(total: float, n_rows: int) -> float:
-    """Return the weight that counts as one row.
-
-    It is 1, unless the weights average less and so cannot be counts.
-    """
-    return min(1.0, total / n_rows)
-
-
 def too_few_rows(
     rows: float, n_columns: int, data: Callable[[], Floats], n_scores: int = 1
 ) -> bool:

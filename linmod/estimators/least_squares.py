@@ -6,10 +6,10 @@ import numpy as np
 
 from linmod._fast.statistics import in_units, regression, standard_deviations
 from linmod.estimators.closed_form import ClosedFormClassifier, lacks_rows
-from linmod.estimators.defaults import is_auto, row_weight
+from linmod.estimators.defaults import is_auto
 from linmod.inputs import check_choice
 from linmod.linear import Linear
-from linmod.scatter import ClassStatistics
+from linmod.scatter import ClassStatistics, row_weight
 
 
 class LeastSquaresClassifier(ClosedFormClassifier):

@@ -16,7 +16,7 @@ from linmod._fast.scales import Standardiser, standardiser
 from linmod._fast.threads import threaded_map
 from linmod.arrays import Floats, Labels
 from linmod.estimators.base import ProbabilisticClassifier, all_or_nothing
-from linmod.estimators.defaults import is_auto, row_weight, too_few_rows
+from linmod.estimators.defaults import is_auto, too_few_rows
 from linmod.estimators.iterative import IterativeClassifier
 from linmod.estimators.warning import warn
 from linmod.inputs import (
@@ -25,6 +25,7 @@ from linmod.inputs import (
     check_number,
 )
 from linmod.linear import Linear, Run
+from linmod.scatter import row_weight
 
 # The default penalty is a prior under which a row's score has this variance.
 SCORE_VARIANCE = 20.0
