@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from book.authoring import references
 from book.authoring.notebooks import page_names
 from book.authoring.sync import UnknownCellError, sync
 
@@ -40,6 +41,8 @@ def main() -> None:
             parser.error(str(error))
         if stale:
             print("  still to translate:", *stale)
+    for complaint in references.update():
+        print(complaint)
 
 
 if __name__ == "__main__":

@@ -22,17 +22,15 @@ TAGS = {"exercise", "hide-cell", "hide-input", "remove-cell"}
 EXPLORER_BYTES = 150_000
 CHINESE = "[\u3000-\u303f\u4e00-\u9fff\uff00-\uffef]"
 _NUMBER = re.compile(r"(?<![A-Za-z\d_.])\d+(?:,\d{3})*(?:\.\d+)?%?")
-_KINDS = {
-    "Definition": "定义",
-    "Exercise": "练习",
-    "Explorer": "交互图",
-    "Figure": "图",
-    "Theorem": "定理",
-}
-_KIND = "|".join([*_KINDS, *_KINDS.values()])
 _NOT_MEASURED = re.compile(
-    rf"(?:{_KIND}|[Ss]ection|§)s? ?\d+(?:\.\d+)+|\d+ (?:minutes|分钟)"
+    rf"(?:{prose.KIND}|[Ss]ection|§)s? ?\d+(?:\.\d+)+"
+    r"|\d+ (?:minutes|分钟)"
 )
+_CHOICE = (
+    r'<details class="(right|wrong)"><summary>[^\n]+</summary>'
+    r"\n\n\*\*(\w+)\.?\*\*[^\n]{10}"
+)
+_VERDICTS = {"right": ("Yes", "对"), "wrong": ("No", "不对")}
 
 
 def execution(notebook: NotebookNode) -> Iterator[str]:
@@ -99,16 +97,44 @@ def loose_numbers(notebook: NotebookNode) -> Iterator[str]:
                 yield f"{cell.id}: {text} is neither quoted nor in the code"
 
 
-def numbering(notebook: NotebookNode, chapter: int) -> Iterator[str]:
-    """Theorems, figures and exercises count up from 1 in each chapter."""
-    counts: dict[str, int] = {}
+def typed_references(notebook: NotebookNode) -> Iterator[str]:
+    """Whatever names a numbered thing is a link to its label.
+
+    A line that cites another work may name that work's sections.
+    """
     for cell in cells(notebook, "markdown"):
-        for kind, number in re.findall(
-            rf"^\*\*({_KIND}) (\d+\.\d+)", cell.source, re.M
-        ):
-            counts[kind] = counts.get(kind, 0) + 1
-            if number != f"{chapter}.{counts[kind]}":
-                yield f"{cell.id}: {kind} {number} is out of sequence"
+        text = prose.REFERENCE.sub(r"\g<address>", cell.source)
+        for line in prose.BOX.sub("", prose.CODE.sub("", text)).splitlines():
+            names = rf"(?:{prose.KIND})s?"
+            if "bibliography.ipynb" not in line:
+                names += r"|[Ss]ections?|§|第"
+            for typed in re.findall(rf"(?:{names}) ?{prose.NUMBER}", line):
+                yield f"{cell.id}: {typed} is no link to a label"
+            if "](bibliography.ipynb)" in line and re.search(r"\d{4}", line):
+                yield f"{cell.id}: a citation has no label"
+
+
+def section_labels(notebook: NotebookNode) -> Iterator[str]:
+    """Each section has a label, which JupyterLab needs to find it."""
+    for cell in cells(notebook, "markdown"):
+        text = prose.CODE.sub("", cell.source)
+        text = re.sub(rf"{prose.SECTION_LABEL.pattern}\n\n##", "", text)
+        for heading in re.findall(r"^##+ (.*)", text, re.M):
+            yield f"{cell.id}: the section {heading} has no label"
+
+
+def questions(notebook: NotebookNode) -> Iterator[str]:
+    """A question has one right choice of three or more, each explained."""
+    for cell in cells(notebook, "markdown"):
+        for quiz in re.findall(r' quiz".*?</div>', cell.source, re.S):
+            choices = re.findall(_CHOICE, quiz)
+            if len(choices) < max(3, quiz.count("<details")):
+                yield f"{cell.id}: a question lacks a choice or a verdict"
+            if [kind for kind, _ in choices].count("right") != 1:
+                yield f"{cell.id}: a question needs just one right choice"
+            for kind, verdict in choices:
+                if verdict not in _VERDICTS[kind]:
+                    yield f"{cell.id}: a {kind} choice says {verdict}"
 
 
 def chinese_typography(notebook: NotebookNode) -> Iterator[str]:

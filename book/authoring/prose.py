@@ -3,7 +3,7 @@
 import ast
 import inspect
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pkgutil import resolve_name
 from textwrap import dedent
 
@@ -13,6 +13,27 @@ CODE = re.compile(r"```.*?```|`[^`\n]+`", re.S)
 FORMULA = re.compile(r"(?<!\\)(?:\$\$.+?\$\$|\$[^$]+\$)", re.S)
 LINK = re.compile(r"\[[^\]\n]*\]\(([^)\s]+)\)")
 TAG = re.compile(r"</?[a-z][^<>\n]*>")
+
+KINDS = {
+    "Definition": "定义",
+    "Example": "例",
+    "Exercise": "练习",
+    "Explorer": "交互图",
+    "Figure": "图",
+    "Question": "问题",
+    "Theorem": "定理",
+}
+KIND = "|".join([*KINDS, *KINDS.values()])
+NUMBER = r"(?:\?|\d+\.\d+)"
+BOX = re.compile(rf"^\*\*(?P<kind>{KIND}) (?P<number>{NUMBER})", re.M)
+LABEL = re.compile(r' id="(?P<label>[\w-]+)"')
+SECTION_LABEL = re.compile(rf"<div{LABEL.pattern}></div>")
+REFERENCE = re.compile(
+    r"\[(?P<text>[^\[\]\n]*)\]"
+    r"\((?P<address>(?:(?P<page>[\w-]+)\.ipynb)?#(?P<label>[^)\s]+))\)"
+)
+# Not the question mark that ends a word, nor a number inside a formula.
+NUMBER_IN_LINK = re.compile(rf"(?<![^\s§]){NUMBER}(?!\S)")
 
 
 def fill(text: str, quotes: Mapping[str, str]) -> str:
@@ -32,8 +53,25 @@ def fill(text: str, quotes: Mapping[str, str]) -> str:
 
 
 def without_generated(text: str) -> str:
-    """Reduce quoted numbers and listings to their names."""
+    """Reduce quoted numbers, listings and references to what was typed."""
+    text = BOX.sub(r"**\g<kind> ?", text)
+    text = REFERENCE.sub(
+        lambda link: f"[{NUMBER_IN_LINK.sub('?', link[1])}]({link[2]})", text
+    )
     return LISTING.sub(r"{\1}", QUOTE.sub(r"{\1}", text))
+
+
+def outside_code(
+    pattern: re.Pattern[str], change: Callable[[re.Match[str]], str], text: str
+) -> str:
+    """Substitute everywhere but in code."""
+    code = [range(*match.span()) for match in CODE.finditer(text)]
+
+    def visit(match: re.Match[str]) -> str:
+        inside = any(match.start() in span for span in code)
+        return match[0] if inside else change(match)
+
+    return pattern.sub(visit, text)
 
 
 def listing(name: str) -> str:

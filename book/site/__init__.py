@@ -11,6 +11,7 @@ from book.site import (
     content,
     editions,
     playground,
+    references,
     search,
     sources,
 )
@@ -24,6 +25,8 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("env-get-outdated", lambda *_: ["playground"])
     # Ahead of Sphinx's collectors, which record each section's id.
     app.connect("doctree-read", anchors.use_english_ids, priority=400)
+    app.connect("doctree-read", references.link)
+    app.connect("doctree-read", references.place_ids)
     app.connect("doctree-read", content.adapt)
     app.connect("doctree-read", sources.link)
     app.connect("html-collect-pages", sources.pages)

@@ -1,4 +1,4 @@
-"""Give each section the same id in both editions: its English heading's."""
+"""Give each section one id in both editions: its label or English heading."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -12,20 +12,24 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from sphinx.application import Sphinx
 from sphinx.util import logging
 
+from book.authoring.prose import SECTION_LABEL
+
 logger = logging.getLogger(__name__)
 
 
 def headings(page: Path) -> Iterator[str]:
-    """Yield the headings of a notebook or a Markdown file, in order."""
+    """Yield each heading of a notebook or a Markdown file, or its label."""
     texts = [page.read_text("utf-8")]
     if page.suffix == ".ipynb":
         cells = nbformat.reads(texts[0], as_version=4).cells
         texts = [cell.source for cell in cells if cell.cell_type == "markdown"]
     parser = MarkdownIt().use(dollarmath_plugin)
     for text in texts:
+        label = None
         for opening, content in pairwise(parser.parse(text)):
             if opening.type == "heading_open" and opening.level == 0:
-                yield content.content
+                yield label["label"] if label else content.content
+            label = SECTION_LABEL.match(opening.content)
 
 
 def section_ids(page: Path) -> Iterator[str]:

@@ -1,11 +1,13 @@
 """Adapt what a page's source holds to the web."""
 
 import re
+from html import escape
 from importlib.resources import files
 
 from docutils import nodes
 from sphinx.application import Sphinx
 
+from book.authoring.prose import FORMULA
 from linmod.language import translate
 
 OPENING = re.compile(r"[(（“]+$")
@@ -41,6 +43,18 @@ def hold_punctuation(formula: nodes.math) -> None:
         unit += nodes.Text(mark[0])
 
 
+def typeset_choices(html: nodes.raw) -> None:
+    """Mark the formulas of a summary, where Markdown is not parsed."""
+    if "<summary>" in html.astext():
+        marked = FORMULA.sub(
+            lambda tex: (
+                rf'<span class="math">\({escape(tex[0][1:-1])}\)</span>'
+            ),
+            html.astext(),
+        )
+        html[:] = [nodes.Text(marked)]
+
+
 def adapt(app: Sphinx, doctree: nodes.document) -> None:
     language = app.config.language[:2]
     for part in (files("linmod.language") / "zh").iterdir():
@@ -51,6 +65,9 @@ def adapt(app: Sphinx, doctree: nodes.document) -> None:
             fold(cell, "solution", translate(language, "Solution code"))
         elif hidden == "input":
             fold(cell[0], "drawing", translate(language, "Show the code"))
+
+    for html in doctree.findall(nodes.raw):
+        typeset_choices(html)
 
     for table in list(doctree.findall(nodes.table)):
         wrap(table, '<div class="table-scroll">', "</div>")

@@ -7,7 +7,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from book.authoring import __main__ as command
-from book.authoring import checks, notebooks
+from book.authoring import checks, notebooks, references
 from book.authoring.sync import sync
 
 
@@ -25,6 +25,7 @@ def root(tmp_path):
 @pytest.fixture
 def run(root, monkeypatch, capsys):
     monkeypatch.setattr(command, "sync", partial(sync, root=root))
+    monkeypatch.setattr(references, "update", partial(references.update, root))
     monkeypatch.setattr(command, "page_names", lambda: ["page", "other"])
 
     def run(line):

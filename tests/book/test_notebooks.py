@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from book.authoring import checks, notebooks
+from book.authoring import checks, notebooks, references
 from linmod.exercises import exercises, grade
 
 PAGES = notebooks.page_names()
@@ -19,15 +19,21 @@ def test_page_is_sound(name, language):
         *checks.figures(page),
         *checks.generated_text(page),
         *checks.bold(page),
+        *checks.questions(page),
     ]
     # A bibliography's numbers are years and pages.
     if name != "bibliography":
         complaints += checks.loose_numbers(page)
+        complaints += checks.typed_references(page)
     if name in CHAPTERS:
-        complaints += checks.numbering(page, int(name[:2]))
+        complaints += checks.section_labels(page)
     if language == "zh":
         complaints += checks.chinese_typography(page)
     assert not complaints, "\n".join(complaints)
+
+
+def test_every_number_is_current_and_every_reference_has_its_label():
+    assert list(references.update(write=False)) == []
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -41,7 +47,7 @@ def test_twins_agree(name):
 def test_chapter_is_a_full_lesson(name):
     cells = notebooks.read(name, "en").cells
     text = "\n".join(cell.source for cell in cells)
-    tasks = text.split('<div class="exercise">')[1:]
+    tasks = text.split('<div class="exercise"')[1:]
     assert len(tasks) >= 5
     for task in tasks:
         assert task.count('<details class="hint">') == 1, task[:40]

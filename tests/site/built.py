@@ -1,11 +1,13 @@
 """Where the built book is, and what it should hold."""
 
 import os
+from functools import cache
 from pathlib import Path
 
 import nbformat
 import pytest
 import yaml
+from bs4 import BeautifulSoup
 
 ROOT = Path(__file__).parents[2]
 SITE = ROOT / "_build" / "html"
@@ -29,6 +31,16 @@ def require(condition, reason):
 def require_site():
     built = (EDITIONS["zh"] / "index.html").exists()
     require(built, "The book is not built: run make book.")
+
+
+@cache
+def parse(path):
+    require_site()
+    return BeautifulSoup(path.read_text("utf-8"), "html.parser")
+
+
+def read(language, name):
+    return parse(EDITIONS[language] / f"{name}.html")
 
 
 def cells(language, name, tag):

@@ -5,12 +5,10 @@ from functools import cache
 from urllib.parse import unquote, urlsplit
 
 import pytest
-from bs4 import BeautifulSoup
 
 import linmod
 from book.site.anchors import section_ids
-from book.site.volume import bind
-from tests.site.built import CHAPTERS, EDITIONS, PAGES, ROOT, require_site
+from tests.site.built import CHAPTERS, EDITIONS, PAGES, ROOT, parse, read
 
 every_page = pytest.mark.parametrize("name", PAGES)
 both_editions = pytest.mark.parametrize("language", EDITIONS)
@@ -19,18 +17,8 @@ CHINESE = re.compile("[\u4e00-\u9fff]")
 
 
 @cache
-def parse(path):
-    require_site()
-    return BeautifulSoup(path.read_text("utf-8"), "html.parser")
-
-
-@cache
 def ids_in(path):
     return {element["id"] for element in parse(path).select("[id]")}
-
-
-def read(language, name):
-    return parse(EDITIONS[language] / f"{name}.html")
 
 
 def test_the_contents_list_every_source():
@@ -141,11 +129,3 @@ def test_each_signature_links_to_its_definition(language, label):
         code = next(text for text in lines if "@" not in text)
         name = signature["id"].rpartition(".")[2]
         assert re.match(rf" *(def|class) {name}\b", code), signature["id"]
-
-
-def test_the_printed_volume_links_only_to_what_it_holds():
-    require_site()
-    volume = BeautifulSoup(bind(EDITIONS["en"]), "html.parser")
-    ids = {element["id"] for element in volume.select("[id]")}
-    links = {link["href"][1:] for link in volume.select("a[href^='#']")}
-    assert links - ids == set()
