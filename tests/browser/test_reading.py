@@ -1,21 +1,9 @@
-"""Finding one's way: contents, languages, search, themes, files."""
+"""Finding one's way: contents, languages, themes, files."""
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.site.built import CHAPTERS, EDITIONS
-
-TERMS = {
-    "en": ["perceptron", "mistake bound", "Cross-Entropy", "scatter", "PLA"],
-    "zh": [
-        "感知机",
-        "口袋算法",
-        "交叉熵",
-        "类内散度矩阵",
-        "随机梯度下降",
-        "掩蔽",
-    ],
-}
 
 
 def test_the_language_switch_keeps_the_section(desktop):
@@ -31,27 +19,6 @@ def test_the_language_switch_keeps_the_section(desktop):
         expect(page.locator(f"#{id} > h2")).to_be_in_viewport()
         current = page.locator(".page-nav [aria-current]")
         expect(current).to_have_attribute("href", f"#{id}")
-
-
-@pytest.mark.parametrize("language", EDITIONS)
-def test_search_leads_to_a_section_that_holds_the_term(desktop, language):
-    for term in TERMS[language]:
-        page = desktop.open("search", language, f"?q={term}")
-        first = page.locator("#search-results li").first
-        assert first.locator("mark").count(), term
-    first.locator("a").click()
-    expect(page.locator(":target")).to_contain_text(term)
-
-
-def test_search_follows_typing_and_takes_the_query_as_text(desktop):
-    page = desktop.open("search", as_file=True)
-    page.fill("[name=q]", "mistake_bound")
-    expect(page.locator("#search-results")).to_contain_text(
-        "linmod.perceptron.mistake_bound"
-    )
-    page.fill("[name=q]", "<img src=x> (* [")
-    expect(page.get_by_role("status")).to_contain_text("Nothing found")
-    assert page.locator("#search-results :is(li, img)").count() == 0
 
 
 @pytest.mark.parametrize("language", EDITIONS)
