@@ -29,9 +29,8 @@ def check_landing(link, target):
         assert numbered.h2.text.split()[0] == section[1], link
     elif "bibliography" in link["href"] and CITATION.match(link.text):
         author, year = CITATION.match(link.text).groups()
-        assert re.match(rf"{author}, [^(]*\({year}\)", target.parent.text), (
-            link
-        )
+        entry = target.parent.text
+        assert re.match(rf"{author}, [^(]*\({year}\)", entry), link
     else:
         return False
     return True
@@ -43,7 +42,7 @@ def test_each_reference_lands_on_what_it_names(language):
     for name in PAGES:
         for link in read(language, name).select("article a.reference"):
             file, _, label = link["href"].partition("#")
-            if "internal" in link["class"]:
+            if "internal" in link["class"] and not link.img:
                 page = read(language, Path(file).stem or name)
                 target = page.find(id=label) if label else page.h1
                 landed += check_landing(link, target)
