@@ -38,6 +38,7 @@ _MODULES = (
     "plots",
     "scatter",
     "sgd",
+    "uncertainty",
 )
 __all__ = [*_ESTIMATORS, *_MODULES]
 

@@ -15,9 +15,14 @@ from linmod._fast.rates import automatic_descent
 from linmod._fast.scales import Standardiser, standardiser
 from linmod._fast.threads import threaded_map
 from linmod.arrays import Floats, Labels
-from linmod.estimators.base import ProbabilisticClassifier, all_or_nothing
+from linmod.estimators.base import all_or_nothing
 from linmod.estimators.defaults import is_auto, too_few_rows
 from linmod.estimators.iterative import IterativeClassifier
+from linmod.estimators.summary import (
+    FEW_ROWS,
+    SEPARATION,
+    SummarisedClassifier,
+)
 from linmod.estimators.warning import warn
 from linmod.inputs import (
     check_choice,
@@ -50,7 +55,7 @@ DESCENT_UNFINISHED = (
 )
 
 
-class LogisticRegression(IterativeClassifier, ProbabilisticClassifier):
+class LogisticRegression(IterativeClassifier, SummarisedClassifier):
     r"""Maximise the likelihood of :math:`\theta(s)`, or of softmax if K > 2.
 
     .. math:: \min_{w, b} \sum_n \ln(1 + e^{-y_n s_n})
@@ -159,6 +164,7 @@ class LogisticRegression(IterativeClassifier, ProbabilisticClassifier):
         self._keep(run)
         self.regularized_ = bool(self.alpha_.any())
         self.n_iter_, self.converged_ = run.n_updates, run.converged
+        self._prepare_summary(X, weights)
         if not run.converged:
             warn(trouble)
         return self
@@ -171,7 +177,7 @@ class LogisticRegression(IterativeClassifier, ProbabilisticClassifier):
         K, v = len(self.classes_), options["sample_weight"]
         if self.solver == "newton":
             solver, options = logistic.newton, options | {"multinomial": K > 2}
-        self.alpha_ = np.full(X.shape[1], float(alpha))
+        self.alpha_, self._obstacle = np.full(X.shape[1], float(alpha)), ""
         if alpha:
             return solver(X, y, alpha=alpha, **options), UNFINISHED
 
@@ -193,6 +199,7 @@ class LogisticRegression(IterativeClassifier, ProbabilisticClassifier):
             run = maximum_likelihood(solver, X, y, **attempt)
             if run and (run.converged or not automatic):
                 return run, UNFINISHED
+        self._obstacle = FEW_ROWS if doubtful else SEPARATION
         frame, Z, squared_length = standardised()
         alpha = row * squared_length / SCORE_VARIANCE
         alpha *= 1 if automatic else VANISHING
@@ -216,4 +223,11 @@ class LogisticRegression(IterativeClassifier, ProbabilisticClassifier):
                 X, y, learning_rate=self.learning_rate, alpha=alpha, **options
             )
         separated = not alpha and run.error(X, y) == 0
+        if run.converged and not (alpha or separated):
+            # A small gradient may be a slope that never ends.
+            given = {k: options[k] for k in ("fit_intercept", "sample_weight")}
+            separated = not maximum_likelihood(
+                minimise, X, y, init=run, max_iter=PATIENCE, **given
+            )
+        self._obstacle = SEPARATION if separated else ""
         return run, SEPARATED if separated else DESCENT_UNFINISHED

@@ -43,10 +43,12 @@ def test_they_answer_the_same_and_pickle_again(path):
         ):
             for method, expected in case["answers"].items():
                 assert_allclose(getattr(model, method)(case["X"]), expected)
-            if hasattr(model, "class_weight"):
+            if getattr(model, "alpha", None) == "auto":
+                assert model.regularized_ == model.alpha_.any()
+            elif hasattr(model, "class_weight"):
                 assert model.regularized_ == bool(getattr(model, "alpha", 0))
             assert repr(clone(model)) == repr(model)
-    assert kinds == set(linmod._ESTIMATORS)
+    assert kinds >= set(linmod._ESTIMATORS) - {"LinearSVM"}  # it is newer
 
 
 @releases
@@ -70,8 +72,23 @@ def test_their_streams_go_on(path):
             rows = case["X"]
             labels = model.predict(rows)
             if rows.shape[1] == X.shape[1] and model.fit_intercept:
-                assert_allclose(model._spread[0].within, 177 * np.cov(X.T))
+                within, scatter = model._spread[0].within, 177 * np.cov(X.T)
+                kept = within != 0  # after one fit, only the variances
+                assert kept.all() or path.stem != "dff87d2"
+                assert_allclose(within.diagonal(), scatter.diagonal())
+                assert_allclose(within[kept], scatter[kept])
             assert model.partial_fit(rows, labels).score(rows, labels) == 1
+
+
+def test_an_earlier_logistic_regression_needs_its_rows_for_a_summary():
+    stored = cases(Path(__file__).with_name("stored") / "e6cf7e9.pickle")
+    model = stored[-1]["model"]
+    with pytest.raises(ValueError, match=r"earlier release.*summary\(X\)"):
+        model.summary()
+    expected = clone(model).fit(X[:, :2], y).summary()
+    assert_allclose(model.summary(X[:, :2]), expected, rtol=1e-5)
+    with pytest.raises(ValueError, match="has a penalty"):
+        stored[3]["model"].summary(X)
 
 
 def test_a_new_pickle_names_only_public_classes(estimator):
