@@ -36,6 +36,7 @@ _MODULES = (
     "own_data",
     "perceptron",
     "plots",
+    "ranking",
     "scatter",
     "sgd",
     "uncertainty",

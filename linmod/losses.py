@@ -50,6 +50,15 @@ def scaled_cross_entropy(s: ArrayLike, y: ArrayLike = 1) -> Floats:
     return cross_entropy(s, y) / np.log(2.0)
 
 
+def hinge(s: ArrayLike, y: ArrayLike = 1) -> Floats:
+    r"""Return the hinge error :math:`\max(0, 1 - ys)`.
+
+    >>> hinge([2.0, 0.5, 0.5], [1, 1, -1])
+    array([0. , 0.5, 1.5])
+    """
+    return np.maximum(0, 1 - signs(y) * np.asarray(s, dtype=float))
+
+
 # The power may overflow to infinity, and 1 / infinity is the right answer.
 @np.errstate(over="ignore")
 def sigmoid(s: ArrayLike) -> Floats:

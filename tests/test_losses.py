@@ -42,3 +42,10 @@ def test_softmax_matches_scipy_on_huge_scores():
 def test_other_labels_are_refused(error, y):
     with pytest.raises(ValueError, match=r"must be \+1 or -1"):
         error([0.5, 0.5], y)
+
+
+def test_the_hinge_bounds_the_zero_one_error_and_ends_at_one():
+    s = np.linspace(-3, 3, 25)
+    for y in (-1, 1):
+        assert np.all(losses.hinge(s, y) >= losses.zero_one(s, y))
+        assert np.array_equal(losses.hinge(s, y) == 0, y * s >= 1)

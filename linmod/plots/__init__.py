@@ -16,6 +16,7 @@ from linmod.plots.plane import (
     probability,
     regions,
 )
+from linmod.plots.reading import coefficients, precision_recall, roc
 from linmod.plots.tables import Table
 from linmod.plots.theme import figure, legend, setup, verbatim
 
@@ -25,6 +26,7 @@ __all__ = [
     "arrow",
     "band",
     "boundary",
+    "coefficients",
     "confusion",
     "decision",
     "distributions",
@@ -32,8 +34,10 @@ __all__ = [
     "highlight",
     "legend",
     "points",
+    "precision_recall",
     "probability",
     "regions",
+    "roc",
     "setup",
     "verbatim",
 ]
