@@ -14,6 +14,7 @@ from typing import Any
 _ESTIMATORS = {
     "FisherDiscriminant": "fisher",
     "LeastSquaresClassifier": "least_squares",
+    "LinearSVM": "svm",
     "LogisticRegression": "logistic",
     "OneVsAll": "multiclass",
     "OneVsOne": "multiclass",
@@ -39,6 +40,7 @@ _MODULES = (
     "ranking",
     "scatter",
     "sgd",
+    "svm",
     "uncertainty",
 )
 __all__ = [*_ESTIMATORS, *_MODULES]

@@ -9,7 +9,7 @@ PACKAGE = Path(linmod.__file__).parent
 LAYERS = [
     "algebra arrays inputs language linear losses palette separation training",
     "bounds datasets fisher fisher_axes geometry least_squares logistic "
-    "multiclass perceptron ranking scatter sgd uncertainty",
+    "multiclass perceptron ranking scatter sgd svm uncertainty",
     "_fast",
     "estimators exercises claims own_data plots",
 ]

@@ -17,8 +17,11 @@ from linmod import (
     logistic,
     multiclass,
     perceptron,
+    ranking,
     scatter,
     sgd,
+    svm,
+    uncertainty,
 )
 from linmod.linear import Linear
 
@@ -48,6 +51,13 @@ CALLS = {
     scatter.summarise: partial(scatter.class_statistics, X, y),
     fisher.direction: partial(fisher.direction, X, y),
     fisher.gaussian_rule: partial(fisher.discriminant, X, y),
+    svm.rounded_hinge: partial(svm.svm, X, y),
+    svm.sharpening_steps: partial(svm.svm, X, y),
+    svm.newton_minimum: partial(svm.svm, X, y),
+    uncertainty.standard_errors: partial(
+        uncertainty.standard_errors, any_fit(X, y), X
+    ),
+    ranking.roc_curve: partial(ranking.auc, X[:, 0], y),
 }
 algorithms = pytest.mark.parametrize("algorithm", CALLS)
 

@@ -82,7 +82,10 @@ class Classifier(ClassifierMixin, BaseEstimator):
         weight zero are dropped. X is not searched for NaN, because every
         training function does that.
         """
-        X, y, weights = self._rows(X, y, sample_weight, reset=True)
+        return self._encoded(*self._rows(X, y, sample_weight, reset=True))
+
+    def _encoded(self, X: Floats, y: Labels, weights: Floats | None) -> Data:
+        """Finish `_training_data`, given the checked `_rows`."""
         source = "y" if weights is None else "y, where the weight is > 0,"
         X, y, weights = weighted_rows(X, y, weights)
         self.classes_, y = labels.encode(y, source)

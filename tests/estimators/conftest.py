@@ -11,6 +11,7 @@ BUILDERS = {
         random_state=0
     ),
     "FisherDiscriminant": linmod.FisherDiscriminant,
+    "LinearSVM": linmod.LinearSVM,
     "OneVsAll": lambda: linmod.OneVsAll(linmod.LogisticRegression()),
     "OneVsOne": lambda: linmod.OneVsOne(linmod.LeastSquaresClassifier()),
 }
@@ -18,5 +19,5 @@ BUILDERS = {
 
 @pytest.fixture(params=BUILDERS)
 def estimator(request):
-    """Each of the eight estimators, with default settings and a seed."""
+    """Each of the estimators, with default settings and a seed."""
     return BUILDERS[request.param]()

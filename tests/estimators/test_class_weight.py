@@ -7,6 +7,7 @@ from sklearn.utils.class_weight import compute_class_weight
 from linmod import (
     FisherDiscriminant,
     LeastSquaresClassifier,
+    LinearSVM,
     LogisticRegression,
     OneVsAll,
 )
@@ -22,6 +23,7 @@ weighted = pytest.mark.parametrize(
         LeastSquaresClassifier(),
         FisherDiscriminant(),
         LogisticRegression(),
+        LinearSVM(),
     ],
     ids=repr,
 )

@@ -21,6 +21,7 @@ from threadpoolctl import threadpool_limits
 
 from linmod import (
     LeastSquaresClassifier,
+    LinearSVM,
     LogisticRegression,
     OneVsAll,
     OneVsOne,
@@ -52,6 +53,7 @@ def test_fits_in_threads_each_warn_once_and_leave_later_warnings_alone():
         Perceptron(max_epochs=2000),
         Pocket(max_updates=2000),
         SGDLogisticRegression(max_epochs=2000),
+        LinearSVM(),
     ],
     ids=repr,
 )
@@ -60,7 +62,7 @@ def test_ctrl_c_stops_every_class_within_a_few_epochs(model, K, monkeypatch):
 
     def update(bar):
         epochs.append(bar)
-        if len(epochs) == 20:
+        if len(epochs) == 10:
             os.kill(os.getpid(), signal.SIGINT)
 
     monkeypatch.setattr("tqdm.tqdm.update", update)

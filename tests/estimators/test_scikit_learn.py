@@ -1,4 +1,4 @@
-"""All eight estimators behave as scikit-learn expects."""
+"""All the estimators behave as scikit-learn expects."""
 
 import pickle
 
@@ -30,6 +30,7 @@ GRIDS = {
     "LogisticRegression": ("alpha", [1e9, 1.0]),
     "SGDLogisticRegression": ("alpha", [1e9, 1.0]),
     "FisherDiscriminant": ("priors", [(1e-50, 1e-50, 1), None]),
+    "LinearSVM": ("alpha", [1e9, 1.0]),
     "OneVsAll": ("estimator__alpha", [1e9, 1.0]),
     "OneVsOne": ("estimator__alpha", [1e9, 1.0]),
 }

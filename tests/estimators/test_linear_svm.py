@@ -1,0 +1,108 @@
+"""LinearSVM reaches the optimum, whatever the data looks like."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.preprocessing import PolynomialFeatures, scale
+from sklearn.svm import SVC
+
+from linmod import LinearSVM, OneVsAll, datasets
+from linmod.linear import Linear
+from linmod.svm import objective, svm
+
+CANCER, DIGITS, WINE = (
+    load() for load in (datasets.breast_cancer, datasets.digits, datasets.wine)
+)
+X, y = CANCER.X, CANCER.y
+POWERS = PolynomialFeatures(2).fit_transform(X[::5])
+# libsvm finishes on these.
+TAME = {
+    "standardised": (scale(X), y),
+    "pixels": (DIGITS.X[:300] / 16, DIGITS.y[:300] % 2),
+    "separable": (DIGITS.X[:300], DIGITS.y[:300] == 0),
+    "wide": (scale(POWERS), y[::5]),
+    "duplicated": (np.tile(scale(X)[::3], (2, 2)), np.tile(y[::3], 2)),
+}
+WILD = {
+    "raw": (X, y),
+    "badly scaled": (X * np.logspace(-6, 6, 30), y),
+    "huge": (X * 1e8, y),
+    "tiny": (X * 1e-100, y),
+    "far from the origin": (X + 1e6, y),
+    "codes": (
+        np.where(np.arange(X.size).reshape(X.shape) % 999, X, 999999999),
+        y,
+    ),
+    "wide and raw": (POWERS, y[::5]),
+    "wide and badly scaled": (POWERS * np.logspace(-6, 6, 496), y[::5]),
+    "repeated large columns": (np.tile(X, 2) * 1e6, y),
+    "contradictory": (np.tile(POWERS[:30], (2, 1)), np.r_[y[:30], y[30:60]]),
+    "one positive": (X, np.arange(len(X)) == 7),
+    "constant": (0 * X + 3, y),
+}
+
+
+def value(fitted, X, y, alpha=1.0, v=1.0):
+    model = Linear(fitted.coef_[0], fitted.intercept_[0])
+    return objective(model, X, 2 * y - 1, alpha, v)
+
+
+@pytest.mark.parametrize("name", TAME)
+@pytest.mark.parametrize("alpha", [1.0, 100.0])
+def test_it_reaches_the_objective_of_svc(name, alpha):
+    X, y = TAME[name]
+    v = 1.0 + np.arange(len(X)) % 3
+    ours = LinearSVM(alpha).fit(X, y, v)
+    peer = SVC(kernel="linear", C=1 / alpha, tol=1e-9).fit(X, y, v)
+    found, expected = (value(one, X, y, alpha, v) for one in (ours, peer))
+    assert found <= expected * (1 + 1e-9)
+    # libsvm's kernel is in float32, which shows in its w but not in its dual.
+    dual = np.abs(peer.dual_coef_).sum() - np.sum(peer.coef_**2) / 2
+    assert_allclose(found, alpha * dual, rtol=1e-5)
+    assert set(ours.support_) >= set(peer.support_)
+    assert name == "duplicated" or len(ours.support_) == len(peer.support_)
+
+
+@pytest.mark.parametrize("name", WILD)
+@pytest.mark.parametrize("intercept", [True, False])
+def test_it_reaches_the_objective_of_the_plain_function(name, intercept):
+    X, y = WILD[name]
+    model = LinearSVM(fit_intercept=intercept).fit(X, y)
+    plain = svm(X, 2 * y - 1, fit_intercept=intercept)
+    assert model.n_iter_ < 100
+    assert_allclose(value(model, X, y), objective(plain, X, 2 * y - 1), 1e-6)
+
+
+def test_the_support_vectors_alone_give_the_same_model():
+    v = np.arange(len(X)) % 3
+    model = LinearSVM().fit(X, y, v)
+    rows = model.support_
+    assert v[rows].all()
+    assert len(rows) < len(X) / 10
+    alone = LinearSVM().fit(X[rows], y[rows], v[rows])
+    assert_allclose(alone.coef_, model.coef_, atol=1e-6)
+
+
+def test_many_classes_are_one_against_all():
+    model = LinearSVM().fit(WINE.X, WINE.y)
+    wrapped = OneVsAll(LinearSVM()).fit(WINE.X, WINE.y)
+    assert_allclose(model.coef_, wrapped.coef_)
+    supports = np.concatenate([one.support_ for one in wrapped.estimators_])
+    assert_array_equal(model.support_, np.unique(supports))
+
+
+def test_nothing_but_zeros():
+    model = LinearSVM(fit_intercept=False).fit(0 * X, y)
+    assert not model.decision_function(X).any()
+
+
+@pytest.mark.parametrize(
+    ("model", "X", "y"),
+    [(LinearSVM(max_iter=3), X, y), (LinearSVM(), X[::30] * 1e100, y[::30])],
+)
+def test_an_unfinished_fit_says_so(model, X, y):
+    with pytest.warns(ConvergenceWarning, match="max_iter.*standardise"):
+        model.fit(X, y)
+    assert not model.converged_
+    assert np.isfinite(model.coef_).all()
