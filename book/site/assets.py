@@ -52,8 +52,9 @@ def pack_python(target: Path) -> None:
     shutil.copyfile(wheel, target / wheel.name)
     with ZipFile(target / "linmod.zip", "w", ZIP_DEFLATED) as archive:
         for package in Path(linmod.__file__).parent, SITE / "runtime":
-            for file in [*package.rglob("*.py"), *package.rglob("*.toml")]:
-                archive.write(file, file.relative_to(package.parent))
+            for file in package.rglob("*"):
+                if file.suffix in {".py", ".toml", ".html"}:
+                    archive.write(file, file.relative_to(package.parent))
     sizes = {file.name: file.stat().st_size for file in target.iterdir()}
     (target / "sizes.json").write_text(json.dumps(sizes))
 

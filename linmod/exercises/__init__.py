@@ -1,4 +1,4 @@
-"""Checkers for the book's code exercises.
+"""Checkers for the book's code exercises and labs.
 
 Write the function that an exercise asks for, under the name that it gives,
 and pass it to :func:`check`.
@@ -10,34 +10,40 @@ and pass it to :func:`check`.
 """
 
 from collections.abc import Callable
-from functools import cache
-from importlib import import_module
-from pkgutil import iter_modules
+from contextvars import ContextVar
 from typing import Any
 
-from linmod.exercises import lessons
+from linmod.exercises import notebook
 from linmod.exercises.grading import Exercise, Verdict
+from linmod.exercises.pictures import compare
+from linmod.exercises.printout import brief_prints
+from linmod.exercises.registry import exercises
 from linmod.language import tr
 
 __all__ = ["Verdict", "check", "exercises", "grade"]
 
-
-@cache
-def exercises() -> dict[str, Exercise]:
-    """Return every exercise, by the name of the function that it asks for."""
-    modules = (
-        import_module(f"{lessons.__name__}.{module.name}")
-        for module in iter_modules(lessons.__path__)
-    )
-    return {
-        exercise.solution.__name__: exercise
-        for module in modules
-        for exercise in module.EXERCISES
-    }
+# Who is given each verdict and its pictures. The website sets its own.
+reporter = ContextVar("reporter", default=notebook.report)
+notebook.watch_cells()
 
 
 def grade(function: Callable[..., Any]) -> Verdict:
     """Try the function on the cases of the exercise that has its name."""
+    return _exercise_for(function).grade(function)
+
+
+def check(function: Callable[..., Any]) -> None:
+    """Say whether the function is right and, if it is not, where not.
+
+    For a step of a lab, also draw what it did beside what it should do.
+    """
+    exercise = _exercise_for(function)
+    with brief_prints():
+        verdict = exercise.grade(function)
+    reporter.get()(verdict, compare(exercise, function, verdict))
+
+
+def _exercise_for(function: Callable[..., Any]) -> Exercise:
     if not callable(function):
         raise TypeError(
             tr("Pass the function itself, as in check(f), not its result.")
@@ -50,9 +56,4 @@ def grade(function: Callable[..., Any]) -> Verdict:
                 name=name,
             )
         )
-    return exercises()[name].grade(function)
-
-
-def check(function: Callable[..., Any]) -> None:
-    """Print whether the function is right and, if it is not, where not."""
-    print(grade(function).message)
+    return exercises()[name]

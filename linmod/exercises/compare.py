@@ -27,3 +27,15 @@ def parallel(got: Any, expected: Any) -> bool:
     """
     u, v = (np.asarray(w) / (np.linalg.norm(w) or 1) for w in (got, expected))
     return close(u, v) or close(-u, v)
+
+
+def first_difference(got: Any, expected: Any) -> int | None:
+    """Return the first index at which two sequences differ, if they do.
+
+    >>> first_difference([1, 2, 4], [1, 2, 3]), first_difference([1], [1, 2])
+    (2, 1)
+    """
+    for t, (ours, theirs) in enumerate(zip(got, expected, strict=False)):
+        if not close(ours, theirs):
+            return t
+    return None if len(got) == len(expected) else min(len(got), len(expected))

@@ -13,6 +13,8 @@ from string import Template
 from linmod.language import tr
 from linmod.plots.svg import Panel
 
+_HIDDEN = ' style="display:none"'
+
 
 @dataclass(frozen=True)
 class Frame:
@@ -33,6 +35,7 @@ class Explorer:
     panels : sequence of (Panel, str)
         Each panel, with the marks that all frames share.
     frames : sequence of Frame
+        A single frame is a still picture, with no slider.
     start : int
         The frame shown first, and in print.
     key : mapping of str to str
@@ -63,7 +66,10 @@ class Explorer:
             )
             for i, (panel, shared) in enumerate(self.panels)
         )
-        captions = [escape(frame.caption) for frame in self.frames]
+        captions = [
+            escape(frame.caption).replace("\n", "<br>")
+            for frame in self.frames
+        ]
         key = (
             f'<span><i style="background:{color}"></i>{escape(name)}</span>'
             for name, color in self.key.items()
@@ -76,14 +82,14 @@ class Explorer:
             label=escape(self.label),
             last=len(self.frames) - 1,
             start=self.start,
+            still=_HIDDEN * (len(self.frames) == 1),
             back=tr("Previous"),
             forward=tr("Next"),
         )
 
     def _alternatives(self, tag: str, contents: list[str]) -> str:
-        hidden = ' style="display:none"'
         return "\n".join(
-            f'<{tag} data-frame="{t}"{hidden * (t != self.start)}>'
+            f'<{tag} data-frame="{t}"{_HIDDEN * (t != self.start)}>'
             f"{content}</{tag}>"
             for t, content in enumerate(contents)
         )

@@ -6,7 +6,6 @@ from itertools import groupby
 from typing import Any
 
 import numpy as np
-from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from linmod import geometry, palette
@@ -72,6 +71,18 @@ class Panel:
         """Fill the polygon (V, 2)."""
         outline = self._outline(vertices)
         return f'<path d="{outline}" fill="{color}" opacity="{opacity}"/>'
+
+    def cells(self, mask: ArrayLike, color: str, opacity: float = 0.16) -> str:
+        """Tint the true cells of a grid over the box, whose top row is 0."""
+        rows, columns = np.shape(mask)
+        edges = np.diff(np.asarray(mask, int), prepend=0, append=0)
+        runs = zip(
+            np.argwhere(edges > 0), np.nonzero(edges < 0)[1], strict=True
+        )
+        outline = "".join(f"M{x} {y}H{end}v1H{x}" for (y, x), end in runs)
+        scale = f"scale({self.width / columns:g} {self.height / rows:g})"
+        look = f'fill="{color}" opacity="{opacity}" transform="{scale}"'
+        return f'<path d="{outline}" {look}/>'
 
     def dots(self, X: ArrayLike, color: str, shape: int = 0) -> str:
         """Mark the points X (N, 2) in one colour."""
@@ -165,6 +176,7 @@ class Panel:
         ]
         # The nudge keeps exact halves from rounding by machine.
         pixels = np.rint(share * [self.width, self.height] + 1e-4)
+        pixels = pixels[~np.isnan(pixels).any(axis=1)]
         return pixels.clip(-1e5, 1e5).astype(int).tolist()
 
     def _outline(self, vertices: ArrayLike) -> str:
@@ -178,7 +190,10 @@ def _ticks(
 ) -> dict[float, str]:
     if given is not None:
         return given
-    values = MaxNLocator(5, steps=[1, 2, 5]).tick_values(low, high)
+    least = (high - low) / 5
+    steps = np.array([1, 2, 5, 10]) * 10 ** np.floor(np.log10(least))
+    step = steps[steps >= least][0]
+    values = step * np.arange(np.floor(low / step), np.ceil(high / step) + 1)
     return {
         value: f"{value:zg}".replace("-", "−")
         for value in np.round(values, 10)

@@ -14,17 +14,21 @@ for (const cell of document.querySelectorAll(".cell.tag_exercise")) {
   const part = (selector) => cell.querySelector(selector);
   const verdict = part(".verdict");
 
+  function show({ status = "", text = "", pictures = "", printed = "" } = {}) {
+    verdict.dataset.status = status;
+    verdict.textContent = text;
+    part(".pictures").innerHTML = pictures;
+    part(".printed pre").textContent = printed;
+  }
+
   async function check() {
     if (!part(".stop").hidden) return;
     part(".stop").hidden = false;
-    verdict.textContent = "";
-    const result = await call(part(".python-status"), "exercise:run", editor.read(), language);
+    show();
+    const result = await call(part(".python-status"), "exercise:run", editor.read(), language, name);
     if (document.activeElement === part(".stop")) part(".check").focus();
     part(".stop").hidden = true;
-    if (!result) return;
-    const reminder = result.status === "unchecked" ? verdict.dataset.unchecked : "";
-    verdict.dataset.status = result.status;
-    verdict.textContent = `${result.text}\n${reminder.replace("{name}", name)}`.trim();
+    show(result);
   }
 
   const editor = createEditor({
@@ -39,6 +43,6 @@ for (const cell of document.querySelectorAll(".cell.tag_exercise")) {
   part(".reset").onclick = () => {
     if (editor.read() !== stub && !confirm(part(".reset").dataset.question)) return;
     editor.write(stub);
-    verdict.textContent = "";
+    show();
   };
 }

@@ -1,0 +1,1 @@
+"""The lab of each chapter, a module each: see docs/exercises.md."""

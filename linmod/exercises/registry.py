@@ -1,0 +1,25 @@
+"""Find the exercises: each module of lessons/ and labs/ lists its own."""
+
+from functools import cache
+from importlib import import_module
+from pkgutil import iter_modules
+from typing import TYPE_CHECKING
+
+from linmod.exercises import labs, lessons
+
+if TYPE_CHECKING:
+    from linmod.exercises.grading import Exercise
+
+
+@cache
+def exercises() -> dict[str, "Exercise"]:
+    """Return every exercise, by the name of the function that it asks for."""
+    found: dict[str, Exercise] = {}
+    for package in lessons, labs:
+        for module in iter_modules(package.__path__, f"{package.__name__}."):
+            for exercise in import_module(module.name).EXERCISES:
+                if found.setdefault(exercise.name, exercise) is not exercise:
+                    raise ValueError(
+                        f"{module.name} repeats the name {exercise.name}."
+                    )
+    return found
