@@ -7,6 +7,8 @@ from collections.abc import Callable, Mapping
 from pkgutil import resolve_name
 from textwrap import dedent
 
+from linmod.exercises import exercises, listings
+
 QUOTE = re.compile(r'<data value="(\w+)">(.*?)</data>')
 LISTING = re.compile(r"<!-- source: ([\w.]+) -->(\n```python\n.*?```)?", re.S)
 CODE = re.compile(r"```.*?```|`[^`\n]+`", re.S)
@@ -75,8 +77,14 @@ def outside_code(
 
 
 def listing(name: str) -> str:
-    """Return a function's source without its decorators and docstring."""
-    source = dedent(inspect.getsource(resolve_name(name)))
+    """Return a function's source without its decorators and docstring.
+
+    The solution of an exercise comes as a whole cell, ready to paste.
+    """
+    listed = resolve_name(name)
+    if any(listed is exercise.solution for exercise in exercises().values()):
+        return listings.cell(listed)
+    source = dedent(inspect.getsource(listed))
     (function,) = ast.parse(source).body
     assert isinstance(function, ast.FunctionDef), f"{name} is no function."
     lines = source.splitlines(keepends=True)

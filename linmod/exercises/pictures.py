@@ -75,7 +75,7 @@ def _explorer(target: View, attempt: View | None, note: str) -> Explorer:
     left = target.panel(tr("what it should do"))
     right = target.panel(tr("what your code did"))
     length = max(len(view.steps) for view in (target, attempt) if view)
-    parting = attempt and first_difference(attempt.steps, target.steps)
+    parting = first_difference((attempt or target).steps, target.steps)
     start = len(target.steps) - 1 if parting is None else parting
     times = _times(len(target.steps), length, start)
 

@@ -1,22 +1,20 @@
 """Code exercises, edited and checked in the page."""
 
-import inspect
-import re
-
 from playwright.sync_api import expect
 
 from linmod.exercises import exercises
-from tests.site.built import CHAPTERS, cells
+from tests.exercises.shown import solutions_of, stubs_of
+from tests.site.built import CHAPTERS
 
-RIGHT = inspect.getsource(exercises()["pla_update"].solution)
 CHECK = "\ncheck(pla_update)"
+RIGHT = solutions_of(CHAPTERS[0], "en")["pla_update"].replace(CHECK, "")
 
 # Straight to the worker: a page each would start Python eleven times.
 RUN_ALL = """async sources => {
   const worker = new Worker("_assets/worker.js", { type: "module" });
   const results = [];
-  for (const source of sources) {
-    worker.postMessage({ name: "exercise:run", args: [source, "en"] });
+  for (const [name, source] of sources) {
+    worker.postMessage({ name: "exercise:run", args: [source, "en", name] });
     results.push(await new Promise((resolve, reject) => {
       worker.onmessage = ({ data }) => {
         if (data.failure) reject(data.failure);
@@ -28,8 +26,8 @@ RUN_ALL = """async sources => {
 }"""
 
 
-def bench_of(page):
-    return page.locator(".workbench:has([aria-label$=' pla_update'])")
+def bench_of(page, name="pla_update"):
+    return page.locator(f".workbench:has([aria-label$=' {name}'])")
 
 
 def write(bench, source):
@@ -97,19 +95,35 @@ def test_a_failed_download_is_reported(desktop):
     desktop.problems.clear()
 
 
-def test_every_stub_and_solution_gets_its_verdict_in_the_browser(desktop):
-    stubs = [
-        c.source for name in CHAPTERS for c in cells("en", name, "exercise")
-    ]
-    names = [re.search(r"^check\((\w+)\)", stub, re.M)[1] for stub in stubs]
-    assert sorted(names) == sorted(exercises())
-    solutions = [
-        "from linmod.exercises import exercises\n"
-        f"check(exercises()[{name!r}].solution)"
-        for name in names
-    ]
+def test_every_stub_and_pasted_solution_gets_its_verdict(desktop):
+    stubs, solutions = {}, {}
+    for chapter in CHAPTERS:
+        stubs |= stubs_of(chapter, "en")
+        solutions |= solutions_of(chapter, "en")
+    assert sorted(stubs) == sorted(solutions) == sorted(exercises())
     page = desktop.open("welcome")
-    expected = ["not attempted"] * len(stubs) + ["passed"] * len(stubs)
-    results = page.evaluate(RUN_ALL, stubs + solutions)
-    for result, status in zip(results, expected, strict=True):
-        assert result["status"] == status, result["text"]
+    for result in page.evaluate(RUN_ALL, list(stubs.items())):
+        assert result["status"] == "not attempted", result["text"]
+    results = page.evaluate(RUN_ALL, list(solutions.items()))
+    for name, result in zip(solutions, results, strict=True):
+        assert result["passed"], result["text"]
+        assert bool(result["pictures"]) == bool(exercises()[name].view)
+        assert "nothing that can be drawn" not in result["pictures"]
+
+
+def test_a_lab_shows_on_a_phone_where_a_wrong_answer_goes_astray(phone):
+    page = phone.open(CHAPTERS[0], "zh")
+    bench = bench_of(page, "train_pla")
+    right = solutions_of(CHAPTERS[0], "zh")["train_pla"]
+    submit(bench, right.replace("> 0", ">= 0"), "failed")
+    reading = bench.locator(".reading span:visible")
+    expect(reading).to_contain_text("第 1 步：从这一步起出现不同")
+    bench.get_by_role("button", name="上一步").tap()
+    expect(reading).to_contain_text("第 0 步")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+    assert "只有 NumPy" in submit(bench, "import scipy\n" + right, "error")
+    expect(bench.locator(".linmod-explorer")).to_have_count(0)
+    submit(bench, "print('<b>\\n' * 9999)\n" + right, "passed")
+    expect(bench.locator(".printed")).to_contain_text("<b>")
+    assert bench.locator(".printed").bounding_box()["height"] < 600
