@@ -28,6 +28,7 @@ parts:
     numbered: 2
     chapters:
       - file: chapters/en/11-choosing-a-classifier
+      - file: chapters/en/own-data
   - caption: Reference
     chapters:
       - file: chapters/en/summary

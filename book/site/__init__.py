@@ -14,6 +14,7 @@ from book.site import (
     references,
     search,
     sources,
+    unnumbered,
 )
 
 
@@ -29,6 +30,8 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("doctree-read", references.place_ids)
     app.connect("doctree-read", content.adapt)
     app.connect("doctree-read", sources.link)
+    # After Sphinx has numbered the sections.
+    app.connect("env-get-updated", unnumbered.drop_numbers, priority=600)
     app.connect("html-collect-pages", sources.pages)
     app.connect("html-page-context", editions.describe_edition)
     app.connect("html-page-context", playground.describe)

@@ -1,95 +1,268 @@
-"""Check that a file was read as a table with a header."""
+"""Find the table on a sheet: its header, and the rows that are examples."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import chain, repeat
 from typing import Any
+from unicodedata import normalize
 
-import pandas as pd
+import numpy as np
 
+from linmod.arrays import Ints
 from linmod.language import tr
-from linmod.own_data.complaints import joined
+from linmod.own_data.columns import Column, as_text, listed, tidy
+from linmod.own_data.complaints import joined, short
+from linmod.own_data.files import (
+    MAX_COLUMNS,
+    TOP,
+    Sheet,
+    layout_advice,
+    read_sheet,
+)
+from linmod.own_data.gaps import GAP
 
-_PADDING = r"^[\s\u200b\ufeff]+|[\s\u200b\ufeff]+$"
-
-
-@contextmanager
-def reading_advice() -> Iterator[None]:
-    """Name the option to change when ``pandas.read_csv`` fails in the block.
-
-    >>> from io import BytesIO
-    >>> with reading_advice():  # doctest: +ELLIPSIS
-    ...     pd.read_csv(BytesIO("种类".encode("gb18030")))
-    Traceback (most recent call last):
-    ValueError: The file is in another encoding. Set encoding= ...
-    """
-    try:
-        yield
-    except UnicodeError:
-        message = tr(
-            "The file is in another encoding. Set encoding= in read_csv: "
-            "Excel writes 'gb18030' in China, 'cp1252' in western Europe, "
-            "and 'utf-16' for Unicode text. Or save it as CSV UTF-8, as "
-            "you must if it is an Excel workbook."
-        )
-        raise ValueError(message) from None
-    except (pd.errors.ParserError, pd.errors.EmptyDataError) as error:
-        message = tr(
-            "The rows do not form a table ({error}). No row may have more "
-            "cells than the header.",
-            error=error,
-        )
-        raise ValueError(joined(message, _layout_advice())) from None
+_NUMBER = re.compile(r"[-+−]?[$€£¥￥]?[.,]?\d[\d.,eE+\- ]*[%€]?")
 
 
-def _layout_advice() -> str:
-    return tr(
-        "In read_csv, sep= must be the character between the columns, such "
-        "as ';' or '\\t', and skiprows= the number of lines above the "
-        "header. A cell that contains that character needs double quotes."
-    )
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: list[Column]
+    rows: Ints
+    header_row: int
+    skipped: list[int]
+    origin: dict[str, str]
+    exact: Collection[str]
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    def find(self, name: str) -> list[Column]:
+        return [self.columns[k] for k in _matching(name, self.names)]
+
+    def column(self, name: str) -> Column:
+        return self.columns[position(name, self.names)]
 
 
-def named_table(cells: Any, named: list[str], ignore: list[str]) -> Any:
-    """Name the columns by the header, and number the rows from it."""
-    if not all(map(pd.api.types.is_string_dtype, cells.dtypes)):
-        raise ValueError(tr("Keep header=None and dtype=str in read_csv."))
-    text = cells.fillna("").map(lambda cell: re.sub(_PADDING, "", cell))
-    text.index = range(1, len(text) + 1)
-    header = text.iloc[0].tolist()
-    if len(header) == 1 and header != named[:1]:
-        message = tr("The file was read as a single column.")
-        raise ValueError(joined(message, _layout_advice()))
-    for name in named:
-        if name not in header:
-            message = tr(
-                "No column is called {name!r}; the header reads {header}. "
-                "If that looks right, correct the name. If its letters are "
-                "garbled, change encoding= in read_csv.",
-                name=name,
-                header=header[:30],
-            )
-            raise ValueError(joined(message, _layout_advice()))
-    filled = text != ""
-    short = cells.isna().any(axis=1).to_numpy() & filled.any(axis=1)
-    if short.any():
-        raise ValueError(
-            tr(
-                "Row {row} (the header is row 1) has too few cells: {cells}. "
-                "Complete it, or delete it if it is a note. skipfooter= in "
-                "read_csv skips notes at the end.",
-                row=short.idxmax(),
-                cells=cells[short.to_numpy()].iloc[0].dropna().tolist(),
-            )
-        )
-    table = text.loc[filled.any(axis=1), filled.any()]
-    table = table.set_axis(table.iloc[0].tolist(), axis=1).iloc[1:]
-    table = table.drop(columns=set(ignore) - {named[0]}, errors="ignore")
-    if table.columns.has_duplicates:
+def position(name: str, header: list[str]) -> int:
+    """Find the one column of this name or, if none, of a name like it."""
+    first, *others = _matching(name, header)
+    if others:
         raise ValueError(
             tr(
                 "Two columns are called {name!r}. Rename one in the file.",
-                name=table.columns[table.columns.duplicated()][0],
+                name=name,
             )
         )
+    return first
+
+
+def _matching(name: str, header: list[str]) -> list[int]:
+    if header.count(name) == 1:
+        return [header.index(name)]
+    key = _key(name)
+    if found := [k for k, cell in enumerate(header) if _key(cell) == key]:
+        return found
+    raise _no_such_column(name, header)
+
+
+def read_table(
+    source: Any,
+    names: list[str],
+    words: Collection[str],
+    skip: Iterable[int],
+    **options: Any,
+) -> Table:
+    """Read the table whose header has the ``names``.
+
+    The ``words`` are others that its text is expected to hold.
+    """
+    keys = set(map(_key, names))
+
+    def wanted(row: list[Any]) -> bool:
+        return keys <= {_key(as_text(cell)) for cell in row}
+
+    sheet = read_sheet(source, {*names, *words}, wanted, **options)
+    skipped = set(map(int, listed(skip)))
+    top = [[] if n in skipped else row for n, row in enumerate(sheet.top(), 1)]
+    at = _header_index(top, names)
+    header = list(map(tidy, top[at]))
+    rows, grid, margins = _body(sheet, at, header, skipped)
+    columns = [
+        Column.of(name, rows, cells)
+        for name, cells in zip(chain(header, repeat("")), grid.T, strict=False)
+    ]
+    columns = [column for column in columns if column.name or column.texts]
+    left_out = sorted({*margins, *(n for n in skipped if n > at + 1)})
+    table = Table(columns, rows, at + 1, left_out, sheet.origin, sheet.exact)
+    _check_header(table, top, names)
     return table
+
+
+@lru_cache(MAX_COLUMNS * 2)
+def _key(name: str) -> str:
+    return re.sub(r"[\s_]", "", normalize("NFKC", tidy(name)).casefold())
+
+
+def _filled(row: Iterable[str]) -> list[str]:
+    return list(filter(None, map(tidy, row)))
+
+
+def _is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell.strip()))
+
+
+def _header_index(top: list[list[str]], names: list[str]) -> int:
+    """Take the first row with most of the names; a title is too narrow."""
+    keys = set(map(_key, filter(None, names)))
+    sizes = [len(row) - row.count("") for row in top]
+    if not any(map(_filled, top)):
+        raise ValueError(tr("The file is empty."))
+    typical = np.median([size for size in sizes if size])
+    best, at = (-1, False), 0
+    for n in (n for n, row in enumerate(top) if any(map(tidy, row))):
+        found = len(keys.intersection(map(_key, _filled(top[n]))))
+        if (rank := (found, sizes[n] > typical / 2)) > best:
+            best, at = rank, n
+        if best == (len(keys), True):
+            break
+    if not best[0]:
+        _check_not_an_example(top[at], next(filter(any, top[at + 1 :]), []))
+        raise _no_such_column(names[0], _filled(top[at]))
+    return at
+
+
+def _check_not_an_example(header: list[str], below: list[str]) -> None:
+    numbers = list(map(_is_number, header))
+    if any(numbers) and numbers == list(map(_is_number, below)):
+        raise _no_header(header)
+
+
+def _check_header(
+    table: Table, top: list[list[str]], names: list[str]
+) -> None:
+    """Refuse a header that is an example, or that has examples above it."""
+    header = top[table.header_row - 1]
+    for column in table.find(names[0]):
+        if column.name in column.texts and len(table.rows):
+            below = [str(c.cells()[0]) for c in table.columns]
+            _check_not_an_example(table.names, below)
+    for n, row in enumerate(top[: table.header_row - 1], 1):
+        full = len(_filled(row)) >= len(_filled(header)) > 2
+        if full and any(map(_is_number, row[:1] + row[2:])):
+            cells = dict(zip(map(tidy, header), map(tidy, row), strict=False))
+            if any(cells.get(c.name) in c.texts for c in table.columns):
+                raise ValueError(
+                    tr(
+                        "Row {row} looks like an example, but stands above "
+                        "the header in row {header}. Move the header up, or "
+                        "leave the row out with skip=[{row}].",
+                        row=n,
+                        header=table.header_row,
+                    )
+                )
+
+
+def _body(
+    sheet: Sheet, at: int, header: list[str], skipped: set[int]
+) -> tuple[Ints, Any, list[int]]:
+    """Return the examples' rows, their cells, and the rows of other text."""
+    widths, ends = sheet.widths, sheet.widths.cumsum()
+    starts = ends - widths
+
+    def cells(n: Any) -> list[str]:
+        return sheet.cells[starts[n] : ends[n]].tolist()
+
+    body = at + 1 + np.flatnonzero(widths[at + 1 :])
+    body = body[~np.isin(body + 1, list(skipped))]
+    opens = np.fromiter(map(bool, map(tidy, sheet.cells[starts[body]])), bool)
+    empty = [n for n in body[~opens] if not any(map(tidy, cells(n)))]
+    body = body[~np.isin(body, empty)]
+    named = max(k for k, name in enumerate(header, 1) if name)
+    width = len(header)
+    # A separator may end every example but not the header, or the reverse.
+    if (
+        len(body)
+        and (usual := int(np.bincount(widths[body]).argmax())) >= named
+    ):
+        beyond = (cells(n)[width:] for n in body) if usual > width else ()
+        width = width if any(map(_filled, beyond)) else usual
+    notes = _notes_below(body, cells) if named > 2 else []
+    body = body[: len(body) - len(notes)]
+    for n in body[widths[body] != width]:
+        raise _ragged(n + 1, cells(n), width)
+    grid = sheet.cells[starts[body, None] + np.arange(width)]
+    if len(body) > 1 and _holds_units(grid[0], grid[1:TOP]):
+        notes, body, grid = [body[0], *notes], body[1:], grid[1:]
+    return body + 1, grid, [int(n) + 1 for n in notes]
+
+
+def _notes_below(body: Ints, cells: Callable[[int], list[str]]) -> list[int]:
+    """Find the lines of words alone that an empty row parts from the table."""
+    last = body[np.flatnonzero(np.diff(body) > 1).max(initial=-1) + 1 :]
+    alone = (
+        len(words := _filled(cells(n))) == 1
+        and not _is_number(words[0])
+        and bool(tidy(cells(n)[0]))
+        for n in last
+    )
+    return last.tolist() if len(last) < len(body) and all(alone) else []
+
+
+def _holds_units(row: Any, below: Any) -> bool:
+    """Say whether a row has words over the numbers, and no cell of data."""
+    units = 0
+    for cell, under in zip(map(tidy, row), below.T, strict=True):
+        if _is_number(cell) or GAP.fullmatch(cell):
+            return False
+        if cell:
+            values = _filled(under)
+            numeric = sum(map(_is_number, values)) > len(values) / 2
+            if not numeric and cell in values:
+                return False
+            units += numeric and not cell[0].isdigit()
+    return units > 1
+
+
+def _ragged(row: int, cells: list[str], width: int) -> ValueError:
+    shown = [short(cell, 30) for cell in cells[:12]]
+    if len(cells) < width:
+        message = tr(
+            "Row {row} has too few cells: {cells}. Complete it, and look for "
+            "a stray quotation mark. If it is a note, leave it out with "
+            "skip=[{row}].",
+            row=row,
+            cells=shown,
+        )
+        return ValueError(message)
+    message = tr(
+        "Row {row} has more cells than the header: {cells}.",
+        row=row,
+        cells=shown,
+    )
+    return ValueError(joined(message, layout_advice()))
+
+
+def _no_such_column(name: str, header: list[str]) -> ValueError:
+    message = tr(
+        "No column is called {name!r}; the header reads {header}. If that "
+        "looks right, correct the name. If its letters are garbled, set "
+        "encoding=.",
+        name=name,
+        header=[short(cell) for cell in header[:30]],
+    )
+    return ValueError(
+        joined(message, layout_advice()) if len(header) < 2 else message
+    )
+
+
+def _no_header(row: list[str]) -> ValueError:
+    return ValueError(
+        tr(
+            "The file seems to have no header: {cells} looks like an example. "
+            "Add a first row that names each column.",
+            cells=[short(cell, 30) for cell in row[:12]],
+        )
+    )

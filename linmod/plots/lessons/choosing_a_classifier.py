@@ -1,8 +1,6 @@
 """Chapter 11: error bars, calibration, and a look at a reader's table."""
 
-import re
 from collections.abc import Mapping
-from io import StringIO
 from textwrap import fill
 from typing import Any
 
@@ -11,9 +9,11 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from scipy.stats import binomtest
 
-from linmod import datasets, palette, plots
+from linmod import palette, plots
 from linmod.arrays import Floats, Ints
 from linmod.language import tr
+from linmod.own_data.categories import counting_order
+from linmod.own_data.prepared import column_table
 
 
 def wilson(events: Any) -> tuple[float, float]:
@@ -85,28 +85,12 @@ def reliability(probabilities: Mapping[str, Floats], y: Ints) -> None:
 
 def columns(X: Any) -> plots.Table:
     """Tabulate how each column of a DataFrame was read."""
-    kinds, values = [], []
-    for _, column in X.items():
-        if column.dtype.kind in "iuf":
-            kinds.append(tr("numbers"))
-            values.append(f"{column.min():g} … {column.max():g}")
-        else:
-            found = column.value_counts().index
-            kinds.append(tr("categories"))
-            values.append(", ".join([*found[:4], "…"][: len(found)]))
-    return plots.Table(
-        {
-            tr("column"): X.columns,
-            tr("read as"): kinds,
-            tr("values found"): values,
-            tr("gaps"): X.isna().sum(),
-        }
-    )
+    return column_table(X)
 
 
 def confusion(y: Any, predicted: Any) -> None:
     """Draw a confusion matrix with room for many labels, or long ones."""
-    labels = sorted(np.unique(y).astype(str).tolist(), key=_counting_order)
+    labels = sorted(np.unique(y).astype(str).tolist(), key=counting_order)
     names = [fill(label, 24 if label.isascii() else 12) for label in labels]
     y, predicted = (
         [labels.index(str(label)) for label in column]
@@ -123,30 +107,6 @@ def confusion(y: Any, predicted: Any) -> None:
             label.set(rotation=90, ha="center")
     for count in ax.texts:
         count.set_fontsize(10 if len(names) < 8 else 8)
-
-
-def example_file() -> StringIO:
-    """Return the penguins as a CSV file in the reader's language.
-
-    The first bird of each species has lost its label.
-    """
-    names = {
-        "species": tr("species"),
-        "bill_length_mm": tr("bill length (mm)"),
-        "bill_depth_mm": tr("bill depth (mm)"),
-        "sex": tr("sex"),
-    }
-    birds = datasets.penguins_frame()[list(names)].rename(columns=names)
-    words = {"female": tr("female"), "male": tr("male")}
-    words |= {name: tr(name) for name in birds[tr("species")].unique()}
-    birds = birds.replace(words)
-    birds.loc[~birds.duplicated(tr("species")), tr("species")] = None
-    return StringIO(birds.to_csv(index=False))
-
-
-def _counting_order(label: str) -> str:
-    """Pad the numbers in a label, so that 2 sorts before 10."""
-    return re.sub(r"(?<![.\d])\d+", lambda digits: digits[0].zfill(20), label)
 
 
 def _rates_by_method(names: list[str], ax: Axes) -> None:

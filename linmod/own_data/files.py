@@ -1,0 +1,287 @@
+"""From a file to its cells, in the rows that a spreadsheet shows."""
+
+import csv
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from io import BytesIO, StringIO
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile, ZipFile
+
+import numpy as np
+import pandas as pd
+from clevercsv import Sniffer
+from python_calamine import CalamineError, CalamineWorkbook
+
+from linmod.arrays import Ints
+from linmod.language import tr
+from linmod.own_data.columns import as_text
+from linmod.own_data.complaints import joined, short
+from linmod.own_data.decoding import decoded, wrong_encoding
+
+MAX_BYTES = 200_000_000
+MAX_CELLS = 20_000_000
+MAX_COLUMNS = 5_000
+MAX_UNZIPPED_BYTES = 1_000_000_000
+
+# The header is looked for in this many rows.
+TOP = 100
+
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """The cells of all rows, end to end, and how many each row has."""
+
+    cells: Any
+    widths: Ints
+    origin: dict[str, str] = field(default_factory=dict)
+    # The numbers that a workbook stores as such, and so without any doubt.
+    exact: Collection[str] = ()
+
+    def top(self) -> list[list[str]]:
+        ends = self.widths[:TOP].cumsum()
+        return [row.tolist() for row in np.split(self.cells, ends)[:-1]]
+
+
+def read_sheet(
+    source: Any,
+    expected: Collection[str],
+    wanted: Callable[[list[Any]], bool],
+    *,
+    encoding: str | None,
+    sep: str | None,
+    sheet: str | None,
+    decimal: str | None,
+) -> Sheet:
+    """Read a path, an open file, or a DataFrame of text.
+
+    Of a workbook, take the sheet that has a ``wanted`` row near its top.
+    """
+    if isinstance(source, pd.DataFrame):
+        return _from_frame(source)
+    content = _content(source)
+    _check_size(len(content), MAX_BYTES)
+    if isinstance(content, str):
+        return _from_text(content.lstrip("\ufeff"), sep, {})
+    if content.startswith(_WORKBOOKS):
+        return _from_workbook(content, sheet, wanted, decimal or ".")
+    text, encoding = decoded(content, encoding, expected)
+    return _from_text(text, sep, {"encoding": encoding.replace("_", "-")})
+
+
+def _content(source: Any) -> str | bytes:
+    if hasattr(source, "read"):
+        if source.seekable():
+            source.seek(0)
+        return source.read(MAX_BYTES + 1)
+    path = Path(source).expanduser()
+    try:
+        _check_size(path.stat().st_size, MAX_BYTES)
+        return path.read_bytes()
+    except OSError as error:
+        raise file_error(path, error) from None
+
+
+def file_error(path: Path, error: OSError) -> OSError:
+    """Say in the reader's language why a file does not open."""
+    if not isinstance(error, FileNotFoundError):
+        message = tr(
+            "{path} cannot be opened. It must be a file, not a folder; close "
+            "it if it is open in Excel.",
+            path=path,
+        )
+        return type(error)(message)
+    folder = path.absolute().parent
+    if not folder.is_dir():
+        return FileNotFoundError(tr("There is no folder {path}.", path=folder))
+    message = tr(
+        "There is no file {name!r} in the folder {folder}.",
+        name=path.name,
+        folder=folder,
+    )
+    names = [neighbour.name for neighbour in folder.iterdir()]
+    for name in get_close_matches(path.name, names, 1):
+        message = joined(message, tr("Did you mean {name!r}?", name=name))
+    return FileNotFoundError(message)
+
+
+def _from_text(text: str, sep: str | None, origin: dict[str, str]) -> Sheet:
+    # Excel obeys this line, and does not show it as a row.
+    if hint := re.match(r'"?sep=(.)"?[,;\t]*(\r\n?|\n)', text, re.I):
+        text, sep = text[hint.end() :], sep or hint[1]
+    sample = "".join(islice(StringIO(text[:50_000], newline=None), 40))
+    sep = sep or getattr(Sniffer().sniff(sample, ",;\t|"), "delimiter", "")
+    sep = sep or ","
+    if len(sep) > 1:
+        raise ValueError(layout_advice())
+    _check_size(text.count(sep) + text.count("\n"), MAX_CELLS)
+    lines = StringIO(text, newline="")
+    reader = csv.reader(lines, delimiter=sep, skipinitialspace=True)
+    cells: list[str] = []
+    widths: list[int] = []
+    line = 1
+    try:
+        for row in reader:
+            if reader.line_num != line:
+                _check_quotes(row, sep, widths)
+            line = reader.line_num + 1
+            cells += row
+            widths.append(len(row))
+    except csv.Error:
+        raise _stray_quote(len(widths) + 1) from None
+    return _sheet(cells, widths, origin | {"sep": sep})
+
+
+def _check_quotes(row: list[str], sep: str, widths: list[int]) -> None:
+    """Tell a cell of several lines from one that has swallowed rows."""
+    width = next(filter(None, reversed(widths)), 0)
+    lines = sep.join(row).strip("\r\n").splitlines()
+    whole = [line.count(sep) == width - 1 for line in lines]
+    if width > 1 and sum(whole) > max(1, len(whole) / 2):
+        raise _stray_quote(len(widths) + 1)
+    if len(row) < 2 and len(lines) > 2 and sep in lines[-1]:
+        raise _stray_quote(len(widths) + 1)
+
+
+def _stray_quote(row: int) -> ValueError:
+    return ValueError(
+        tr(
+            'Row {row} opens a quotation mark (") and does not close it, so '
+            "the rows below run into one cell. Delete the mark, or close it.",
+            row=row,
+        )
+    )
+
+
+def _from_workbook(
+    content: bytes,
+    name: str | None,
+    wanted: Callable[[list[Any]], bool],
+    decimal: str,
+) -> Sheet:
+    try:
+        if content.startswith(b"PK"):
+            _check_extent(ZipFile(BytesIO(content)))
+        book = CalamineWorkbook.from_filelike(BytesIO(content))
+        sheets = {
+            title: book.get_sheet_by_name(title, load_merged_cells=False)
+            for title in book.sheet_names
+            if name in (None, title)
+        }
+    except (CalamineError, BadZipFile):
+        raise ValueError(
+            tr(
+                "The file does not open as an Excel workbook. It may be "
+                "damaged, or have a password. Save it again as xlsx or CSV."
+            )
+        ) from None
+    fitting = [
+        title
+        for title, sheet in sheets.items()
+        if any(map(wanted, sheet.to_python(nrows=TOP)))
+    ] or list(sheets)[:1]
+    if len(fitting) != 1:
+        raise ValueError(
+            tr(
+                "The workbook has the sheets {names}. Choose one with sheet=.",
+                names=book.sheet_names,
+            )
+        )
+    rows = sheets[fitting[0]].to_python(skip_empty_area=False)
+    _check_size(sum(map(len, rows)), MAX_CELLS)
+    numbers = {
+        cell: as_text(cell).replace(".", decimal)
+        for cell in {c for row in rows for c in row if type(c) is float}
+    }
+    cells = (
+        numbers[cell] if type(cell) is float else as_text(cell)
+        for cell in chain.from_iterable(rows)
+    )
+    origin, exact = {"sheet": fitting[0]}, set(numbers.values())
+    return _sheet(cells, list(map(len, rows)), origin, exact)
+
+
+def _check_extent(archive: ZipFile) -> None:
+    """Refuse a vast sheet before its empty cells are given memory."""
+    parts = archive.infolist()
+    _check_size(sum(part.file_size for part in parts), MAX_UNZIPPED_BYTES)
+    for part in parts:
+        with archive.open(part) as xml:
+            start = xml.read(4000)
+        if end := re.search(rb'dimension ref="\w+:([A-Z]+)(\d+)"', start):
+            width = sum(26**k * (c - 64) for k, c in enumerate(end[1][::-1]))
+            _check_size(width * int(end[2]), MAX_CELLS)
+
+
+def _from_frame(frame: pd.DataFrame) -> Sheet:
+    if not all(map(pd.api.types.is_string_dtype, frame.dtypes)):
+        raise ValueError(
+            tr(
+                "Give prepare the name of the file. Or, for a DataFrame: "
+                "Keep header=None and dtype=str in read_csv."
+            )
+        )
+    present = frame.notna().to_numpy()[:, ::-1].cumsum(axis=1)[:, ::-1] > 0
+    cells = frame.fillna("").to_numpy(object)[present]
+    return _sheet(cells, present.sum(axis=1), {})
+
+
+def _sheet(cells: Iterable[str], widths: Any, *rest: Any) -> Sheet:
+    widths = np.array(widths, int)
+    _check_size(widths.max(initial=0), MAX_COLUMNS)
+    return Sheet(np.fromiter(cells, object, widths.sum()), widths, *rest)
+
+
+def _check_size(size: int, most: int) -> None:
+    if size > most:
+        raise ValueError(
+            tr(
+                "The file is too large. The limits are {megabytes} MB, "
+                "{cells:,} cells, empty ones included, and {columns:,} "
+                "columns. Save a part of it.",
+                megabytes=MAX_BYTES // 10**6,
+                cells=MAX_CELLS,
+                columns=MAX_COLUMNS,
+            )
+        )
+
+
+def layout_advice() -> str:
+    return tr(
+        "If the columns are not apart, set sep= to the character between "
+        "them, such as ';' or '\\t'. A cell that contains that character "
+        "needs double quotes."
+    )
+
+
+@contextmanager
+def reading_advice() -> Iterator[None]:
+    """Name the option to change when ``pandas.read_csv`` fails in the block.
+
+    For those who hand `prepare` a DataFrame; a path needs none of this.
+
+    >>> with reading_advice():  # doctest: +ELLIPSIS
+    ...     pd.read_csv(BytesIO("种类".encode("gb18030")))
+    Traceback (most recent call last):
+    ValueError: The file is in another encoding. Set encoding= ...
+    """
+    try:
+        yield
+    except UnicodeError:
+        raise wrong_encoding() from None
+    except FileNotFoundError as error:
+        raise file_error(Path(error.filename or ""), error) from None
+    except ValueError as error:
+        message = tr(
+            "The rows do not form a table ({error}). No row may have more "
+            "cells than the header. Set sep= and skiprows= in read_csv, or "
+            "give prepare the name of the file.",
+            error=short(str(error), 200),
+        )
+        raise ValueError(message) from None
