@@ -26,6 +26,32 @@ SERIOUS_FINDINGS = """async () => {
     .filter(({ impact }) => ["serious", "critical"].includes(impact))
     .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
 }"""
+# What is cut with no sign of it, and what scrolls although it fits.
+FALSE_SCROLLERS = """async () => {
+  for (const _ of "abc") await new Promise(requestAnimationFrame);
+  const boxes = [...document.querySelectorAll("article :is(div, pre, .math)")];
+  return boxes.filter((box) => {
+    const { overflowX, backgroundImage } = getComputedStyle(box);
+    if (overflowX !== "auto" || box.closest(".editor")) return false;
+    const hidden = box.scrollWidth - box.clientWidth;
+    const formula = box.matches(".math") && box.querySelector("mjx-math");
+    if (hidden > 1 && backgroundImage === "none") return true;
+    return hidden > 0 && formula && box.matches("span")
+      && formula.offsetWidth + 4 <= box.clientWidth;
+  }).map((box) => box.textContent.slice(0, 60));
+}"""
+
+
+def expect_whole_in_the_window(page, explorer):
+    room = page.viewport_size["height"]
+    room -= page.locator(".masthead").bounding_box()["height"]
+    box = explorer.bounding_box()
+    assert box["height"] <= room
+    for part in explorer.locator("div > svg, .controls").all():
+        inner = part.bounding_box()
+        assert inner["y"] + inner["height"] <= box["y"] + box["height"]
+    for picture in explorer.locator("div > svg").all():
+        assert picture.evaluate("svg => svg.getScreenCTM().a") > 0.55
 
 
 def work_explorer(reader, explorer):
@@ -70,6 +96,7 @@ def test_page_on_a_phone(phone, name, language):
     # Twins have the same markup, so between them they try both themes.
     theme = {"en": "light", "zh": "dark"}[language]
     phone.page.emulate_media(color_scheme=theme)
+    phone.page.set_viewport_size({"width": 360, "height": 720})
     page = phone.open(name, language)
     expect(page.locator("html")).to_have_attribute("data-theme", theme)
     page.evaluate(
@@ -85,11 +112,13 @@ def test_page_on_a_phone(phone, name, language):
     assert page.locator("mjx-merror").all_text_contents() == []
     assert page.evaluate(RAW_MARKUP) is None
 
-    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert page.evaluate(FALSE_SCROLLERS) == []
 
     explorers = page.locator(".linmod-explorer").all()
     assert explorers or name not in CHAPTERS[:10]
     for explorer in explorers:
+        expect_whole_in_the_window(page, explorer)
         work_explorer(phone, explorer)
 
     if name in CHAPTERS:

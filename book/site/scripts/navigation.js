@@ -33,9 +33,4 @@ export function followReader() {
   if (performance.getEntriesByType("navigation")[0].type === "navigate") {
     MathJax.startup.promise.then(() => document.querySelector(":target")?.scrollIntoView());
   }
-
-  const contents = document.querySelector(".book-nav");
-  contents.addEventListener("click", ({ target }) => {
-    if (target.closest("a")) contents.togglePopover(false);
-  });
 }

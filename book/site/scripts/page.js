@@ -1,5 +1,6 @@
 // What every page needs: theme, formulas, navigation and copy buttons.
 import "./formulas.js";
+import { addMenu } from "./menu.js";
 import { followReader } from "./navigation.js";
 import { containWideContent } from "./overflow.js";
 import { addThemeSwitch, applyTheme } from "./theme.js";
@@ -20,6 +21,7 @@ function addCopyButton(block) {
 applyTheme();
 addEventListener("DOMContentLoaded", () => {
   addThemeSwitch(document.querySelector(".theme-switch"));
+  addMenu();
   followReader();
   containWideContent();
   // Browsers keep the clipboard from pages served by plain HTTP.
