@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from sphinx.application import Sphinx
 
-from book.site.runtime.playground import METHODS, REACH, fit
+from book.site.runtime.playground import METHODS, REACH, VIEW, fit
 from linmod import datasets, palette
 from linmod.arrays import Floats, Ints
 
@@ -46,6 +46,7 @@ def describe(
         return
     setup = {
         "reach": REACH,
+        "view": VIEW,
         "capacity": CAPACITY,
         "colors": COLORS,
         "methods": list(METHODS),

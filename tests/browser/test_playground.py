@@ -1,65 +1,37 @@
-"""The playground, by mouse, touch and keyboard."""
+"""What the playground's panels show, and the links that hold them."""
 
-import numpy as np
+import re
+from pathlib import Path
+from urllib.parse import parse_qs
+
 import pytest
 from playwright.sync_api import expect
 
 from book.site.playground import CAPACITY, PRESETS
-from book.site.runtime.playground import METHODS, REACH, fit
+from book.site.runtime.playground import METHODS
+from linmod.plots.classes import class_styles
+from tests.browser.boards import (
+    TWO_POINTS,
+    drag,
+    expect_points,
+    expect_the_librarys_fit,
+    methods,
+    place,
+    points,
+)
 
-TWO_POINTS = "?methods=squares.fisher&points=-200_0_0.200_0_1"
-
-
-def place(page, x, y):
-    """Return the pixel at which the first panel draws (x, y)."""
-    board = page.locator(".board").first
-    board.scroll_into_view_if_needed()
-    box = board.bounding_box()
-    unit = box["width"] / (2 * REACH)
-    return box["x"] + unit * (REACH + x), box["y"] + unit * (REACH - y)
-
-
-def points(page):
-    markers = page.locator(".board").last.locator("use")
-    return markers.evaluate_all(
-        """all => all.map(m => [
-          +m.getAttribute("x"), -m.getAttribute("y"), +m.href.baseVal.at(-1)
-        ])"""
-    )
+# Copied from the playground as released at dff87d2. Never make them anew.
+RELEASED_LINKS = Path(__file__).with_name("playground_links.txt")
+RELEASED_METHODS = (
+    "squares logistic fisher means pla pocket claims ova votes ovo"
+)
+WORKER = re.compile(r"/worker\b")
 
 
-def expect_points(page, expected):
-    np.testing.assert_allclose(points(page), expected, atol=0.05)
-
-
-def expect_the_librarys_fit(page):
-    """Wait until both panels show what linmod gives outside the browser."""
-    for panel in page.locator(".panel").all():
-        (result,) = fit(points(page), [panel.locator("select").input_value()])
-        corners = [
-            [x, -y] for _, polygon in result["regions"] for x, y in polygon
-        ]
-        page.wait_for_function(
-            """([panel, corners]) => {
-              const drawn = [...panel.querySelectorAll("polygon")]
-                .flatMap(polygon => [...polygon.points]);
-              return drawn.length === corners.length && drawn.every(
-                ({ x, y }, i) =>
-                  Math.hypot(x - corners[i][0], y - corners[i][1]) < 0.01);
-            }""",
-            arg=[panel.element_handle(), corners],
-        )
-        expect(panel.locator("circle")).to_have_count(len(result["wrong"]))
-
-
-def test_mouse_and_keyboard_edit_and_refit(desktop):
+def test_a_link_draws_itself_and_every_method_follows_the_edits(desktop):
     page = desktop.open("playground", query=TWO_POINTS)
-    assert not desktop.asked_for_python()
-    page.click(".start")
-    expect(page.locator("progress")).to_be_visible()
     expect_the_librarys_fit(page)
-
-    page.get_by_label("Class 5").check()
+    page.get_by_label("Class 4").check()
     page.mouse.click(*place(page, 0, 3))
     page.mouse.move(*place(page, 2, 0))
     page.mouse.down()
@@ -67,18 +39,8 @@ def test_mouse_and_keyboard_edit_and_refit(desktop):
     expect_the_librarys_fit(page)
     page.mouse.up()
     expect_points(page, [[-2, 0, 0], [3, -2, 1], [0, 3, 4]])
-    page.get_by_label("Erase").check()
-    page.mouse.click(*place(page, -2, 0))
-    expect_points(page, [[3, -2, 1], [0, 3, 4]])
-
-    board = page.locator(".board").last
-    for key in "n", "Shift+ArrowUp", "Escape", "3", "Shift+ArrowLeft", "Enter":
-        board.press(key)
-    expect_points(page, [[3, -1, 1], [0, 3, 4], [2, -1, 2]])
-    expect_the_librarys_fit(page)
-    for key in "p", "Delete", "n", "Delete":
-        board.press(key)
-    expect_points(page, [[0, 3, 4]])
+    for key in "n", "Delete", "n", "Delete":
+        page.locator(".board").last.press(key)
     expect(page.locator(".score").first).to_contain_text("two classes")
 
     page.click("[data-preset=cycle]")
@@ -87,26 +49,102 @@ def test_mouse_and_keyboard_edit_and_refit(desktop):
         expect_the_librarys_fit(page)
 
 
-def test_touch_edits_and_a_link_restores_the_picture(phone):
-    page = phone.open("playground", "zh", TWO_POINTS)
+def test_a_copied_link_keeps_its_picture_in_the_other_language(phone):
+    page = phone.open("playground", "zh")
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
-    phone.touch(place(page, 0, 3))
-    phone.touch(place(page, 2, 0), place(page, 2, -1), place(page, 3, -2))
-    expect_the_librarys_fit(page)
-    expect_points(page, [[-2, 0, 0], [3, -2, 1], [0, 3, 0]])
-    page.get_by_label("擦除").tap()
-    phone.touch(place(page, -2, 0))
-    expect_points(page, [[3, -2, 1], [0, 3, 0]])
-
-    page.locator("select").last.select_option("pocket")
-    shared = points(page)
+    page.tap("[data-preset=tilted]")
+    shared = points(page), methods(page)
     page.tap(".share")
     expect(page.locator(".notice")).to_have_text("链接已复制。")
     page.goto(page.evaluate("navigator.clipboard.readText()"))
     page.tap(".language-switch")
     page.wait_for_url(f"{phone.origin}/playground.html?*")
-    assert points(page) == shared
-    expect(page.locator("select").last).to_have_value("pocket")
+    assert (points(page), methods(page)) == shared
+    expect_the_librarys_fit(page)
+    assert not phone.asked_for_python()
+
+
+def test_released_links_open_whole(desktop):
+    assert set(RELEASED_METHODS.split()) <= METHODS.keys()
+    for link in RELEASED_LINKS.read_text().split():
+        fields = parse_qs(link[1:], keep_blank_values=True)
+        triples = re.findall(r"(-?\d+)_(-?\d+)_(\d)", fields["points"][0])
+        page = desktop.open("playground", query=link)
+        assert methods(page) == fields["methods"][0].split(".")
+        assert points(page) == [
+            [int(x) / 100, int(y) / 100, int(k)] for x, y, k in triples
+        ]
+        if triples:
+            expect_the_librarys_fit(page)
+        page.click(".share")
+        assert page.url.endswith(link)
+
+
+def test_while_python_loads_no_panel_passes_off_an_old_fit(desktop):
+    held = []
+    desktop.page.route(WORKER, lambda route: held.append(route))
+    page = desktop.open("playground")
+    first, second = page.locator(".panel").all()
+    count = second.locator(".score").text_content()
+
+    first.locator("select").select_option("pocket")
+    assert first.locator(".fit g *").count() == 0
+    expect(first.locator(".score")).to_have_text("Waiting for Python…")
+    expect(second.locator(".score")).to_have_text(count)
+
+    page.mouse.click(*place(page, 4, 4))
+    expect(second.locator(".score")).to_have_text("Waiting for Python…")
+    expect(second.locator(".fit")).to_have_css("opacity", "0.3")
+
+    # The answer that is on its way is about another scene.
+    page.click("[data-preset=masking]")
+    expect(second.locator(".fit")).to_have_css("opacity", "1")
+    first.locator("select").select_option("pocket")
+    first.locator(".score").evaluate(
+        """score => {
+          window.said = [];
+          new MutationObserver(() => said.push(score.textContent))
+            .observe(score, { childList: true });
+        }"""
+    )
+    held[0].continue_()
+    expect_the_librarys_fit(page)
+    totals = re.findall(r"of (\d+)", " ".join(page.evaluate("said")))
+    assert set(map(int, totals)) == {len(points(page))}
+
+
+def test_back_and_forward_bring_the_board_of_their_address(desktop):
+    page = desktop.open("playground", query=TWO_POINTS, as_file=True)
+    # With the clock stopped, the link is followed before the edit is saved.
+    page.clock.pause_at(page.evaluate("Date.now() / 1000 + 60"))
+    drag(page, (2, 0), (3, 3))
+    drawn = points(page)
+    page.click(".page-nav a[href='#controls']")
+    assert points(page) == drawn
+    page.click("[data-preset=masking]")
+    page.clock.resume()
+    page.wait_for_url("**methods=squares.logistic*")
+    page.go_back()
+    expect_points(page, drawn)
+    assert methods(page) == ["squares", "fisher"]
+    page.go_forward()
+    expect_points(page, PRESETS["masking"].scene()["points"])
+
+
+def test_classes_have_the_names_and_colours_of_the_figures(desktop):
+    page = desktop.open("playground", query=TWO_POINTS, as_file=True)
+    board = page.locator(".board").first
+    for style in class_styles(range(5)):
+        for key in str(style.label), "Shift+ArrowUp", "Enter", "p":
+            board.press(key)
+        expect(page.get_by_label(style.name)).to_be_checked()
+        chosen = page.locator(".brushes label:has(:checked)")
+        expect(chosen).to_have_text(str(style.label))
+        notice = page.locator(".notice")
+        expect(notice).to_contain_text(style.name, ignore_case=True)
+        marker = board.locator("use").last.get_attribute("href")
+        expect(page.locator(marker)).to_have_attribute("fill", style.color)
+        board.press("Escape")
 
 
 def test_from_a_file_presets_work_and_an_edit_says_how_to_serve(desktop):

@@ -8,7 +8,7 @@ import pytest
 from matplotlib.path import Path
 
 from book.site.playground import PRESETS
-from book.site.runtime.playground import METHODS, REACH, fit
+from book.site.runtime.playground import METHODS, VIEW, fit
 from linmod import datasets
 from linmod.geometry import area
 from linmod.multiclass import CONTESTED
@@ -45,7 +45,7 @@ def test_a_point_is_wrong_just_when_outside_its_class_region(method, K):
 @pytest.mark.parametrize("method", METHODS)
 def test_regions_tile_the_panel_on_awkward_points(method, points):
     (result,) = json.loads(json.dumps(fit(points, [method]), allow_nan=False))
-    assert sum(areas(result).values()) == pytest.approx(4 * REACH**2, abs=0.05)
+    assert sum(areas(result).values()) == pytest.approx(4 * VIEW**2, abs=0.05)
 
 
 @pytest.mark.parametrize("points", [[], [[0, 0, 2], [1, 1, 2]]])

@@ -21,7 +21,9 @@ from linmod.perceptron import pla, pocket
 
 ALPHA = 0.01
 REACH = 5
-BOX = (-REACH, REACH, -REACH, REACH)
+# The panel shows more than points can reach, so that none is cut by its edge.
+VIEW = REACH + 0.35
+BOX = (-VIEW, VIEW, -VIEW, VIEW)
 
 Fit = Callable[[Floats, Ints], Linear]
 Outcome = tuple[Ints, list[tuple[int, Floats]]]

@@ -12,19 +12,23 @@ function draw(group, tag, shapes) {
   });
 }
 
-export function drawPoints(board, points, wrong, [x, y]) {
+export function drawPoints(board, { points, cursor: [x, y] }, wrong, support) {
   const marker = ([x, y, k]) => ({ href: `#marker-${k}`, x, y: -y });
-  const ring = ([x, y]) => ({ cx: x, cy: -y, r: 0.2 });
+  const circle = (r) => ([x, y]) => ({ cx: x, cy: -y, r });
   draw(board.querySelector(".points"), "use", points.map(marker));
-  draw(board.querySelector(".rings"), "circle", wrong.map(ring));
+  draw(board.querySelector(".rings"), "circle", wrong.map(circle(0.2)));
+  draw(board.querySelector(".support"), "circle", support.map(circle(0.25)));
   board.querySelector(".cursor").setAttribute("transform", `translate(${x} ${-y})`);
 }
 
-export function drawRegions(board, regions, colors) {
+export function drawFit(board, { regions = [], margins = [] }, colors) {
+  const outline = (vertices) => vertices.map(([x, y]) => `${x},${-y}`).join(" ");
   const polygon = ([k, vertices]) => ({
-    points: vertices.map(([x, y]) => `${x},${-y}`).join(" "),
+    points: outline(vertices),
     fill: k === CONTESTED ? "url(#hatching)" : (colors[k] ?? "none"),
     "fill-opacity": k === CONTESTED ? 1 : 0.17,
   });
+  const edge = ([k, score, ends]) => ({ points: outline(ends), stroke: colors[k], class: score > 0 ? "near" : "far" });
   draw(board.querySelector(".regions"), "polygon", regions.map(polygon));
+  draw(board.querySelector(".margins"), "polyline", margins.map(edge));
 }

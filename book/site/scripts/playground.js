@@ -1,107 +1,116 @@
-// Keep the two panels, Python's fits and the page's address in step.
-import { drawPoints, drawRegions } from "./board.js";
+// Keep the scene, its two panels, its history and the page's address in step.
+import { fitter } from "./fitter.js";
 import { addKeyboardGestures, addPointerGestures } from "./gestures.js";
+import { History } from "./history.js";
 import { decode, encode } from "./link.js";
-import { call } from "./python.js";
+import { Panel } from "./panel.js";
 import { Scene } from "./scene.js";
 
 const root = document.querySelector(".playground");
 const part = (selector) => root.querySelector(selector);
 const all = (selector) => [...root.querySelectorAll(selector)];
 const setup = JSON.parse(root.dataset.setup);
-const [boards, menus, scores] = [".board", "select", ".score"].map(all);
+const presets = Object.values(setup.presets);
 
 const words = (name, fields) => root.dataset[name].replace(/{(\w+)}/g, (_, field) => fields[field]);
 const notify = (text) => (part(".notice").textContent = text);
-const state = () => ({ methods: menus.map((menu) => menu.value), points: scene.points });
+const state = () => ({ methods: panels.map(({ menu }) => menu.value), points: scene.points });
+const linked = () => decode(location.search, setup);
 
 const scene = new Scene(setup, all("[name=brush]"), {
-  onEdit: edited,
+  onEdit: changed,
   onSelect: showSelection,
   onFull: () => notify(words("full", { n: setup.capacity })),
 });
-let misclassified = [[], []];
-let fitting = false;
-let pause;
-
-function redraw() {
-  const present = new Set(scene.points);
-  boards.forEach((board, i) => {
-    const wrong = misclassified[i].filter((point) => present.has(point));
-    drawPoints(board, scene.points, wrong, scene.cursor);
-  });
-}
+const panels = all(".panel").map((element) => new Panel(element, scene, setup, words));
+const steps = new History(encode(linked() ?? presets[0]));
+const refit = fitter(panels, presets, part(".python-status"), part(".start"));
+let unsaved;
 
 function showSelection() {
-  redraw();
+  for (const panel of panels) panel.redraw();
   const [x, y, k] = scene.selected ?? [];
-  notify(scene.selected ? words("point", { x, y, k: k + 1 }) : "");
+  notify(scene.selected ? words("point", { x, y, k }) : "");
 }
 
-// A panel's fit is null with under two classes, undefined without Python.
-function show(fits, points) {
-  boards.forEach((board, i) => {
-    const fit = fits?.[i];
-    misclassified[i] = fit?.wrong.map((n) => points[n]) ?? [];
-    drawRegions(board, fit?.regions ?? [], setup.colors);
-    scores[i].textContent = fit === null ? words("few") : "";
-    if (fit) scores[i].textContent = words("errors", { wrong: fit.wrong.length, n: points.length });
-  });
-  redraw();
+function saveAddress() {
+  unsaved = clearTimeout(unsaved);
+  history.replaceState(null, "", steps.present);
 }
 
-// One fit at a time; edits made meanwhile are taken up together by the next.
-async function refit() {
-  if (fitting) return;
-  fitting = part(".start").hidden = true;
-  let fitted, fits;
-  do {
-    const { methods, points } = state();
-    const sent = [...points];
-    fitted = encode(state());
-    fits = await call(part(".python-status"), "playground:fit", sent, methods);
-    show(fits, sent);
-  } while (fits && fitted !== encode(state()));
-  fitting = false;
-  part(".start").hidden = Boolean(fits);
-}
-
-const saveAddress = () => history.replaceState(null, "", encode(state()));
-
-function edited() {
+function refresh() {
+  part(".undo").ariaDisabled = !steps.past.length;
+  part(".redo").ariaDisabled = !steps.future.length;
   showSelection();
   refit();
+}
+
+function changed(stroke) {
+  steps.record(encode(state()), stroke);
+  refresh();
   // Browsers limit how often a page may change its address.
-  clearTimeout(pause);
-  pause = setTimeout(saveAddress, 200);
+  clearTimeout(unsaved);
+  unsaved = setTimeout(saveAddress, 200);
 }
 
-// A preset brings its fits along, so it needs no Python.
-function load({ methods, points, fits }) {
+function load({ methods, points }) {
   scene.replace(structuredClone(points));
-  menus.forEach((menu, i) => (menu.value = methods[i]));
-  show(fits, scene.points);
-  notify("");
+  panels.forEach((panel, i) => {
+    panel.menu.value = methods[i];
+    panel.forget();
+  });
 }
 
-for (const board of boards) {
-  const { reach } = setup;
-  board.setAttribute("viewBox", [-reach, -reach, 2 * reach, 2 * reach].join(" "));
-  addPointerGestures(board, scene);
-  addKeyboardGestures(board, scene);
+function replace(next) {
+  load(next);
+  scene.putEraserDown();
+  changed();
 }
-for (const menu of menus) menu.onchange = edited;
-for (const button of all("[data-preset]")) {
-  button.onclick = () => {
-    load(setup.presets[button.dataset.preset]);
-    saveAddress();
+
+function travel(snapshot) {
+  if (!snapshot) return;
+  load(decode(snapshot, setup));
+  changed();
+}
+
+// Leaves the address as it is, and so a section that it names.
+function followAddress() {
+  load(linked() ?? presets[0]);
+  steps.record(encode(state()));
+  refresh();
+  if (!linked() && /[?&](methods|points)=/.test(location.search)) notify(words("unreadable"));
+}
+
+followAddress();
+addEventListener("popstate", () => {
+  unsaved = clearTimeout(unsaved);
+  if (encode(linked() ?? presets[0]) !== steps.present) followAddress();
+});
+// A link must leave from the address of what is on the board.
+addEventListener("click", ({ target }) => unsaved && target.closest("a") && saveAddress(), true);
+
+for (const panel of panels) {
+  addPointerGestures(panel.board, scene);
+  addKeyboardGestures(panel.board, scene);
+  panel.menu.onchange = () => {
+    panel.forget();
+    changed();
   };
 }
+for (const button of all("[data-preset]")) {
+  button.onclick = () => replace(setup.presets[button.dataset.preset]);
+}
+part(".clear").onclick = () => replace({ ...state(), points: [] });
+part(".undo").onclick = () => travel(steps.undo());
+part(".redo").onclick = () => travel(steps.redo());
+addEventListener("keydown", (event) => {
+  const key = event.key?.toLowerCase();
+  if (!(event.ctrlKey || event.metaKey) || event.altKey) return;
+  if (key !== "z" && !(key === "y" && event.ctrlKey)) return;
+  event.preventDefault();
+  travel(key === "y" || event.shiftKey ? steps.redo() : steps.undo());
+});
 part(".start").onclick = refit;
-part(".clear").onclick = () => {
-  load({ ...state(), points: [], fits: [null, null] });
-  saveAddress();
-};
 part(".share").onclick = async () => {
   saveAddress();
   try {
@@ -111,9 +120,3 @@ part(".share").onclick = async () => {
     notify(words("address"));
   }
 };
-
-const presets = Object.values(setup.presets);
-const linked = decode(location.search, setup);
-const asPreset = linked && presets.find((preset) => encode(preset) === encode(linked));
-load(asPreset ?? linked ?? presets[0]);
-if (!linked && /[?&](methods|points)=/.test(location.search)) notify(words("unreadable"));

@@ -4,16 +4,21 @@ export class Scene {
   cursor = [0, 0];
   selected;
 
-  // The listeners are onEdit, onSelect and onFull.
+  // The listeners are onEdit, onSelect and onFull. Edits that belong
+  // together pass onEdit the same stroke.
   constructor({ reach, capacity }, brushes, listeners) {
-    Object.assign(this, { reach, capacity, brushes }, listeners);
+    Object.assign(this, { reach, capacity, brushes, lastClass: 0 }, listeners);
+    for (const brush of brushes) {
+      brush.onchange = () => this.erasing() || (this.lastClass = brush.value);
+    }
   }
 
   brush = () => this.brushes.find((brush) => brush.checked).value;
   erasing = () => this.brush() === "erase";
+  putEraserDown = () => this.chooseBrush(this.lastClass);
 
-  chooseClass(k) {
-    this.brushes.find((brush) => brush.value === String(k))?.click();
+  chooseBrush(value) {
+    this.brushes.find((brush) => brush.value === String(value))?.click();
   }
 
   // Rounded as a link rounds, so that a shared picture is the same picture.
@@ -30,6 +35,7 @@ export class Scene {
 
   select(point) {
     this.selected = point;
+    this.stroke = Symbol();
     if (point) this.cursor = point.slice(0, 2);
     this.onSelect();
   }
@@ -43,11 +49,10 @@ export class Scene {
     this.cursor = this.snap(place);
     if (!this.selected) return this.onSelect();
     this.selected.splice(0, 2, ...this.cursor);
-    this.onEdit();
+    this.onEdit(this.stroke);
   }
 
   add(place) {
-    if (this.erasing()) return;
     if (this.points.length >= this.capacity) return this.onFull();
     this.cursor = this.snap(place);
     this.selected = undefined;
@@ -55,14 +60,18 @@ export class Scene {
     this.onEdit();
   }
 
-  remove(point) {
+  remove(point, stroke) {
     if (!point) return;
-    this.replace(this.points.filter((other) => other !== point));
-    this.onEdit();
+    this.points.splice(this.points.indexOf(point), 1);
+    this.selected = undefined;
+    if (!this.points.length) this.putEraserDown();
+    this.onEdit(stroke);
   }
 
+  // Edits keep the array, so another array means another scene.
   replace(points) {
     this.points = points;
     this.selected = undefined;
+    if (!points.length) this.putEraserDown();
   }
 }
