@@ -17,7 +17,7 @@ from linmod.language import tr
 Function = Callable[..., Any]
 Case = tuple[Any, ...]
 MAX_YIELDS = 10_000
-MAX_SHOWN = 40
+MAX_SHOWN = 24
 
 
 @dataclass(frozen=True)

@@ -72,8 +72,8 @@ def _beside(target: View, attempt: View | None, note: str) -> Explorer:
 
 
 def _explorer(target: View, attempt: View | None, note: str) -> Explorer:
-    left = target.panel(tr("what it should do"))
-    right = target.panel(tr("what your code did"))
+    left = target.panel(tr("what it should do"), attempt or target)
+    right = target.panel(tr("what your code did"), attempt or target)
     length = max(len(view.steps) for view in (target, attempt) if view)
     parting = first_difference((attempt or target).steps, target.steps)
     start = len(target.steps) - 1 if parting is None else parting

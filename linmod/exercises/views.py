@@ -7,14 +7,13 @@ seeing.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linmod import palette
+from linmod import geometry, palette
 from linmod.arrays import Floats
-from linmod.geometry import Box
 from linmod.language import tr
 from linmod.linear import Linear
 from linmod.plots.classes import class_styles
@@ -40,8 +39,8 @@ class View(ABC):
     key: Mapping[str, str] = {}
 
     @abstractmethod
-    def panel(self, title: str) -> Panel:
-        """Return the axes."""
+    def panel(self, title: str, other: Self) -> Panel:
+        """Return the axes, with what room they can make for the other side."""
 
     @abstractmethod
     def marks(self, panel: Panel, t: int) -> str:
@@ -56,7 +55,7 @@ class View(ABC):
         return ""
 
     def ghost(self, panel: Panel, t: int) -> str:
-        """Draw the solution's step t, dashed, over the learner's."""
+        """Outline the solution's step t over the learner's."""
         return ""
 
 
@@ -67,7 +66,7 @@ class _Plane(View):
             raise NotPlanarError
         self.key = _class_key(self.y)
 
-    def panel(self, title: str) -> Panel:
+    def panel(self, title: str, other: Self) -> Panel:
         return Panel(_square(self.X), title=title)
 
 
@@ -104,9 +103,17 @@ class Boundaries(_Plane):
         return panel.regions(model) + rings + line
 
     def ghost(self, panel: Panel, t: int) -> str:
-        if self.steps.ndim == 3:
-            return ""
-        return panel.boundary(self._model(t), width=1, dashed=True)
+        if self.steps.ndim == 2:
+            return panel.boundary(self._model(t), width=1, dashed=True)
+        # Dashes drawn twice along a shared edge would fill each other's gaps.
+        edges = {
+            tuple(sorted(map(tuple, edge.round(6))))
+            for polygon in geometry.regions(self._model(t), panel.box)
+            for edge in np.stack([polygon, np.roll(polygon, 1, axis=0)], 1)
+        }
+        return "".join(
+            panel.line(edge, width=1, dashed=True) for edge in sorted(edges)
+        )
 
     def reading(self, t: int) -> str:
         w, n = self.steps[t], len(self._rings(t))
@@ -116,7 +123,7 @@ class Boundaries(_Plane):
             return tr("the weights hold nan or inf.")
         if w.ndim == 2:
             return tr("mistakes (ringed): {n}.", n=n)
-        return tr("w = ({w}); mistakes (ringed): {n}.", w=_numbers(w), n=n)
+        return tr("w = ({w}), {n} wrong.", w=_numbers(w), n=n)
 
     def _model(self, t: int) -> Linear:
         # A power of two keeps huge weights finite, and a score of 0 exact.
@@ -165,6 +172,12 @@ class Regions(_Plane):
         rings = panel.highlight(self.X[self.wrong], palette.MUTED)
         return "".join(tints) + panel.points(self.X, self.y) + rings
 
+    def ghost(self, panel: Panel, t: int) -> str:
+        labels = self.steps[0]
+        across = np.diff(labels, axis=1, append=labels[:, -1:])
+        down = np.diff(labels, axis=0, append=labels[-1:])
+        return panel.cells((across != 0) | (down != 0), palette.INK, 0.35)
+
     def reading(self, t: int) -> str:
         return tr("mistakes (ringed): {n}.", n=self.wrong.sum())
 
@@ -191,10 +204,13 @@ class Curves(View):
             self.heights = np.log10(self.values) if log else self.values
         self.steps, self.labels = self.values[None], (xlabel, ylabel)
         self.key = dict(zip(curves, palette.LINE_COLORS, strict=False))
+        methods = {tr(k): color for k, color in palette.METHOD_COLORS.items()}
+        if curves.keys() <= methods.keys():
+            self.key = {name: methods[name] for name in curves}
         self.log = log
 
-    def panel(self, title: str) -> Panel:
-        low, high = _span(self.heights)
+    def panel(self, title: str, other: Self) -> Panel:
+        low, high = _span(_with_near(self.heights, other.heights))
         ticks = None
         if self.log:
             low, high = int(np.floor(low)), int(np.ceil(high))
@@ -255,10 +271,14 @@ class Scatter(View):
         self.Z, self.steps, self.lines = Z, Z[None], lines
         self.labels, self.key = (xlabel, ylabel), _class_key(self.y)
 
-    def panel(self, title: str) -> Panel:
+    def panel(self, title: str, other: Self) -> Panel:
+        spans = [
+            _span(_with_near(*z), 0)
+            for z in zip(self.Z.T, other.Z.T, strict=True)
+        ]
         if not self.on_a_line:
-            return Panel(_square(self.Z), *self.labels, title)
-        box = (*_span(self.Z[:, 0]), *_span(self.Z[:, 1]))
+            return Panel(_square(np.transpose(spans)), *self.labels, title)
+        box = (*_span(spans[0]), *_span(self.Z[:, 1]))
         return Panel(box, self.labels[0], "", title, equal=False, yticks={})
 
     def marks(self, panel: Panel, t: int) -> str:
@@ -291,7 +311,12 @@ def _span(values: ArrayLike, room: float = 0.1) -> tuple[float, float]:
     return low - margin, high + margin
 
 
-def _square(X: Floats) -> Box:
+def _with_near(values: Floats, others: Floats) -> Floats:
+    """Add the other values, held near enough to leave the first legible."""
+    return np.append(values, others.clip(*_span(values, 3)))
+
+
+def _square(X: Floats) -> geometry.Box:
     x1, x2 = (X.min(axis=0) + X.max(axis=0)) / 2
     half = 0.65 * np.ptp(X, axis=0).max() or 1.0
     return x1 - half, x1 + half, x2 - half, x2 + half

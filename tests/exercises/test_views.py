@@ -65,6 +65,15 @@ def test_a_failure_that_cannot_be_drawn_is_not_shown_as_a_pass():
     assert "not with more features" in frame.caption
 
 
+def test_the_axes_make_room_for_a_wrong_curve_but_not_without_limit():
+    exercise = Exercise(
+        lambda: [1, 0], lambda: [()], view=lambda f: Curves({"a": f()}, "", "")
+    )
+    for last, lowest_top in (2, 2), (1e300, 4):
+        picture, _ = shown(exercise, lambda end=last: [1, end])
+        assert lowest_top < picture.panels[1][0].box[3] < 5
+
+
 def test_grading_draws_nothing():
     exercise = Exercise(abs, lambda: [(1,)], view=lambda *_: 1 / 0)
     assert exercise.grade(abs).status == "passed"
