@@ -11,6 +11,7 @@ from sklearn import linear_model
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.multiclass import OneVsOneClassifier, OneVsRestClassifier
+from sklearn.svm import SVC, LinearSVC
 
 import linmod
 from benchmarks.inputs import INPUTS
@@ -40,13 +41,16 @@ class Contest:
     """One job on one input.
 
     ``agree(ours, theirs, X, y)`` compares two fitted estimators, and
-    ``plain(X, y)`` does the job without an estimator.
+    ``plain(X, y)`` does the job without an estimator. A peer that has run
+    ``patience`` times as long as linmod, or for a second if that is more, and
+    still disagrees, is given up.
     """
 
     ours: Any
     peers: list[Peer]
     agree: Callable[[Any, Any, Floats, Ints], bool]
     plain: Callable[[Floats, Ints], object] | None = None
+    patience: float = 8
 
 
 @dataclass(frozen=True)
@@ -90,9 +94,23 @@ def same_objective(
 ) -> bool:
     """Compare the logistic objectives; a better peer is linmod's failure."""
     first, second = (_objective(one, X, y, alpha) for one in (ours, theirs))
+    return _reaches(first, second, theirs, 1e-6)
+
+
+def same_hinge(ours: Any, theirs: Any, X: Floats, y: Ints) -> bool:
+    """Do as `same_objective` does, for two-class SVMs."""
+    models = (Linear(m.coef_[0], m.intercept_[0]) for m in (ours, theirs))
+    first, second = (
+        linmod.svm.objective(model, X, 2 * y - 1, ours.alpha)
+        for model in models
+    )
+    return _reaches(first, second, theirs, 1e-5)
+
+
+def _reaches(first: float, second: float, theirs: Any, tol: float) -> bool:
     if second < first * (1 - 1e-6):
         raise AssertionError(f"{theirs} reached {second}, linmod {first}")
-    return second <= first * (1 + 1e-6)
+    return second <= first * (1 + tol)
 
 
 def perceptron(X: Floats) -> Contest:
@@ -175,6 +193,28 @@ def logistic(alpha: float, binary: bool, X: Floats) -> Contest:
         lambda X, y: linmod.logistic.logistic_regression(
             X, 2 * y - 1 if binary else y, alpha=alpha, multinomial=not binary
         ),
+    )
+
+
+def svm(X: Floats) -> Contest:
+    peers = {
+        "SVC": SVC(kernel="linear"),
+        "SGDClassifier": linear_model.SGDClassifier(
+            alpha=1 / len(X), random_state=0
+        ),
+    }
+    # It penalises the intercept. A larger scale shrinks that error, but slows
+    # its descent.
+    for scale in (1, 10, 100):
+        peers[f"LinearSVC scaled {scale}"] = LinearSVC(
+            loss="hinge", intercept_scaling=scale, random_state=0
+        )
+    return Contest(
+        linmod.LinearSVM(1.0),
+        [Peer(SKLEARN, *peer, tunable=True) for peer in peers.items()],
+        same_hinge,
+        lambda X, y: linmod.svm.svm(X, 2 * y - 1),
+        patience=3,  # most peers fail, and each failure takes this long
     )
 
 
@@ -270,6 +310,10 @@ _INSEPARABLE = (
     "medium-rare",
     "large-correlated",
 )
+_MARGINS = (
+    *("iris", "cancer", "digits", "digits-one-hot", "survey-one-hot"),
+    *("health-powers", "images", "medium", "wide"),
+)
 
 JOBS = {
     "perceptron": Job(perceptron, True),
@@ -290,6 +334,7 @@ JOBS = {
     "ovo-logistic": Job(
         partial(reduction, *_ONE), False, _MANY_CLASSES, MULTICLASS_ROWS
     ),
+    "svm": Job(svm, True, _MARGINS),
     "ovo-least-squares": Job(
         partial(ridge_reduction, *_ONE), False, _SOME, 200_000
     ),

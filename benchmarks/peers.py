@@ -17,10 +17,6 @@ from linmod.arrays import Floats, Ints
 # On larger data, only the settings that do well on this many rows run.
 SCREENING_ROWS = 10_000
 
-# A peer that has run this many times as long as linmod, or for a second if
-# that is more, and still disagrees, is given up.
-PATIENCE = 8
-
 
 @dataclass(frozen=True)
 class Setting:
@@ -83,7 +79,7 @@ def _search(
     """
     started = perf_counter()
     ours, order = clone(contest.ours).fit(X, y), count()
-    patience = max(PATIENCE * (perf_counter() - started), 1.0)
+    patience = max(contest.patience * (perf_counter() - started), 1.0)
     given_up: list[Setting] = []
     queue = [(0.0, next(order), setting) for setting in settings]
     found: list[Setting] = []

@@ -7,7 +7,7 @@ import pytest
 from benchmarks.inputs import load
 from benchmarks.jobs import JOBS, SKLEARN
 from benchmarks.peers import fastest_settings
-from linmod import LogisticRegression
+from linmod import LinearSVM, LogisticRegression
 
 pytestmark = pytest.mark.filterwarnings(
     "ignore::sklearn.exceptions.ConvergenceWarning"
@@ -39,3 +39,13 @@ def test_a_peer_with_a_better_objective_is_an_error(race):
     hasty = replace(contest, ours=LogisticRegression(1.0, max_iter=1))
     with pytest.raises(AssertionError, match="reached"):
         fastest_settings(hasty, X, y)
+
+
+def test_the_svms_peers_solve_the_same_problem():
+    X, y = load("iris", True, 150)
+    contest = JOBS["svm"].contest(X)
+    svc = replace(contest, peers=contest.peers[:1])
+    (found,) = fastest_settings(svc, X, y)
+    assert found.agrees
+    ours = contest.ours.fit(X, y)
+    assert not contest.agree(ours, LinearSVM(1.5).fit(X, y), X, y)
