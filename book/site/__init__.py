@@ -10,6 +10,7 @@ from book.site import (
     assets,
     content,
     editions,
+    glossary,
     playground,
     references,
     search,
@@ -28,6 +29,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("doctree-read", anchors.use_english_ids, priority=400)
     app.connect("doctree-read", references.link)
     app.connect("doctree-read", references.place_ids)
+    app.connect("doctree-read", glossary.mark_rows)
     app.connect("doctree-read", content.adapt)
     app.connect("doctree-read", sources.link)
     # After Sphinx has numbered the sections.

@@ -1,20 +1,11 @@
-// Find the sections that hold every word of the query.
-const FORMULA = /(\\\(.*?\\\))/;
+// The search page: show what the finder finds, as the reader types.
+import { Finder } from "./finder.js";
+import { FORMULA_OR_CODE, WORD, pairsOf, stem, tokensOf, withoutTex, wordsOf } from "./words.js";
+
 const input = document.querySelector("input[name=q]");
 const status = document.querySelector("#search-results [role=status]");
 const list = document.querySelector("#search-results ul");
-
-// A Latin word must begin a word of the text. Only an acronym keeps its case,
-// so that PLA does not find "plane".
-function patternOf(word) {
-  const literal = word.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
-  const eitherCase = (letter) => `[${letter.toLowerCase()}${letter.toUpperCase()}]`;
-  const body = /^[A-Z]{2,4}$/.test(word) ? word : literal.replace(/[a-z]/gi, eitherCase);
-  return /^[a-z]/i.test(word) ? `(?<![A-Za-z])${body}` : body;
-}
-
-const count = (text, word) => text.match(new RegExp(word, "g"))?.length ?? 0;
-const held = (text, words) => words.filter((word) => count(text, word)).length;
+const finder = new Finder(window.book);
 
 function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -22,60 +13,92 @@ function element(tag, properties, ...children) {
   return made;
 }
 
-function relevance({ page, title, text }, words) {
-  const body = text.join(" ");
-  if (held(`${title} ${body}`, words) < words.length) return 0;
-  const phrase = count(body, words.join(" "));
-  const score = 1 + 10 * held(title, words) + Math.min(phrase, 8);
-  // A lesson that explains a term comes before the functions that use it.
-  return page === "api" ? score / 8 : score;
+function marked(text, tokens) {
+  const matches = [...text.matchAll(WORD)];
+  const words = matches.map(([word]) => wordsOf(word).join(""));
+  const pairs = pairsOf(words);
+  const pieces = [];
+  let end = 0;
+  for (const [i, { 0: word, index }] of matches.entries()) {
+    if (![stem(words[i]), pairs[i - 1], pairs[i]].some((token) => tokens.has(token))) continue;
+    const between = text.slice(end, index);
+    if (pieces.length && between.length < 2) pieces.at(-1).append(between + word);
+    else pieces.push(between, element("mark", {}, word));
+    end = index + word.length;
+  }
+  return [...pieces, text.slice(end)];
 }
 
-// Splitting on a captured pattern leaves the matches at odd positions.
-function marked(text, words) {
-  const pattern = new RegExp(`(${words.join("|")})`);
-  return text.split(FORMULA).flatMap((piece, i) =>
-    i % 2
-      ? element("span", { className: "math" }, piece)
-      : piece.split(pattern).map((s, j) => (j % 2 ? element("mark", {}, s) : s)),
-  );
+function shown(passage, tokens) {
+  return passage.split(FORMULA_OR_CODE).flatMap((piece, i) => {
+    if (i % 2 === 0) return marked(piece, tokens);
+    return piece.startsWith("`")
+      ? element("code", {}, ...marked(piece.slice(1, -1), tokens))
+      : element("span", { className: "math" }, piece);
+  });
 }
 
-function result({ page, chapter, id, title, text }, words) {
-  const best = text.reduce(
-    (a, b) => (held(b, words) > held(a, words) ? b : a),
-    text[0] ?? "",
-  );
-  return element(
+// The first passage that holds most of the query; prose before code.
+function excerpt({ kind, text }, tokens) {
+  if (kind === "term") return text.filter(Boolean).join(" · ");
+  const merit = (passage) => {
+    const held = new Set(tokensOf(wordsOf(withoutTex(passage))).filter((token) => tokens.has(token)));
+    return held.size - (/^`[^`]*`$/.test(passage) ? 0.5 : 0);
+  };
+  const merits = text.map(merit);
+  return text[merits.indexOf(Math.max(...merits))] ?? "";
+}
+
+// Excerpts and their formulas are the slow part, so each waits until the
+// reader scrolls near it.
+const completions = new WeakMap();
+const nearView = new IntersectionObserver(
+  async (sightings) => {
+    const items = sightings.filter((s) => s.isIntersecting).map((s) => s.target);
+    for (const item of items) {
+      nearView.unobserve(item);
+      item.append(completions.get(item)());
+    }
+    await MathJax.startup.promise;
+    MathJax.typesetClear();
+    MathJax.typeset(items.flatMap((item) => [...item.querySelectorAll(".math")]));
+  },
+  { rootMargin: "50%" },
+);
+
+function result(entry, tokens) {
+  const { kind, page, chapter, id, number, title } = entry;
+  const heading = kind === "section" ? `${number} ${title}`.trim() : title;
+  const item = element(
     "li",
     {},
-    element("small", {}, ...marked(chapter, words)),
-    element("a", { href: `${page}.html#${id}` }, ...marked(title, words)),
-    element("p", {}, ...marked(best, words)),
+    element("small", {}, ...shown(chapter, tokens)),
+    element("a", { href: `${page}.html#${id}` }, ...shown(heading, tokens)),
   );
+  completions.set(item, () => element("p", {}, ...shown(excerpt(entry, tokens), tokens)));
+  nearView.observe(item);
+  return item;
 }
 
-async function search() {
-  const words = input.value.split(/\s+/).filter(Boolean).map(patternOf);
-  const found = window.sections
-    .map((section) => [words.length && relevance(section, words), section])
-    .filter(([score]) => score)
-    .sort(([a], [b]) => b - a);
-  const message = status.dataset[found.length ? "found" : "none"];
-  status.textContent = words.length ? message.replace("{n}", found.length) : "";
-  list.replaceChildren(...found.map(([, section]) => result(section, words)));
-  await MathJax.startup.promise;
-  MathJax.typesetClear();
-  MathJax.typeset([...list.querySelectorAll(".math")]);
+function search() {
+  const { found, tokens, whole } = finder.find(input.value);
+  const message = status.dataset[whole ? "found" : found.length ? "near" : "none"];
+  status.textContent = input.value.trim() ? message.replace("{n}", found.length) : "";
+  nearView.disconnect();
+  list.replaceChildren(...found.map((entry) => result(entry, tokens)));
 }
 
 let pause;
 input.oninput = () => {
   clearTimeout(pause);
-  pause = setTimeout(() => {
-    history.replaceState(null, "", `?${new URLSearchParams({ q: input.value })}`);
-    search();
-  }, 200);
+  pause = setTimeout(() => input.form.requestSubmit(), 200);
 };
-input.value = new URLSearchParams(location.search).get("q") ?? "";
+input.form.onsubmit = (event) => {
+  event.preventDefault();
+  clearTimeout(pause);
+  history.replaceState(null, "", `?${new URLSearchParams({ q: input.value })}`);
+  search();
+};
+// Keep what was typed while the index was loading.
+input.value ||= new URLSearchParams(location.search).get("q") ?? "";
 search();
