@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: book test lab serve pdf sync lint bench clean
+.PHONY: book test lab serve pdf site sync lint bench clean
 
 book: $(READY)
 	$(BIN)/jupyter-book build . -W
@@ -21,6 +21,9 @@ serve: book
 
 pdf: book
 	$(BIN)/python -m book.site.pdf
+
+site: book
+	$(BIN)/python -m book.site.publish
 
 sync: $(READY)
 	$(BIN)/python -m book.authoring

@@ -2,6 +2,9 @@
 title: Linear Models for Classification
 project: linmod
 
+repository:
+  url: "" # every page links to this address, if there is one
+
 execute:
   execute_notebooks: "off" # notebooks store their outputs; nbval checks them
 
@@ -21,6 +24,7 @@ sphinx:
       - sphinx_comments
       - sphinx_external_toc
       - sphinx.ext.autodoc
+      - sphinx.ext.githubpages # writes .nojekyll
       - sphinx.ext.napoleon
       - book.site
     html_theme: linmod

@@ -7,5 +7,11 @@ jobs:
     runs-on: ubuntu-latest
     container: python:3.11-bookworm
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
+      - uses: mamba-org/setup-micromamba@v3
+        with:
+          micromamba-binary-path: /usr/local/bin/micromamba
+          init-shell: none
+          generate-run-shell: false
+          post-cleanup: none
       - run: bash .ci/run

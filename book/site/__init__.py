@@ -11,11 +11,14 @@ from book.site import (
     content,
     editions,
     glossary,
+    licences,
     playground,
     references,
     search,
     sources,
+    takeaway,
     unnumbered,
+    versions,
 )
 
 
@@ -23,6 +26,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_html_theme("linmod", str(Path(__file__).parent / "theme"))
     app.connect("config-inited", editions.select_sources)
     app.connect("builder-inited", assets.publish)
+    app.connect("builder-inited", takeaway.write_zip)
     # Its presets are fitted by the library, which may have changed.
     app.connect("env-get-outdated", lambda *_: ["playground"])
     # Ahead of Sphinx's collectors, which record each section's id.
@@ -35,8 +39,12 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     # After Sphinx has numbered the sections.
     app.connect("env-get-updated", unnumbered.drop_numbers, priority=600)
     app.connect("html-collect-pages", sources.pages)
+    app.connect("html-collect-pages", licences.pages)
     app.connect("html-page-context", editions.describe_edition)
     app.connect("html-page-context", playground.describe)
     app.connect("build-finished", search.write_index)
     app.connect("build-finished", editions.build_chinese)
+    app.connect("build-finished", takeaway.write_notebook_scripts)
+    # Last, when every file that a page names has been written.
+    app.connect("build-finished", versions.stamp_pages, priority=900)
     return {"parallel_read_safe": True}

@@ -1,4 +1,5 @@
 // Bundle the scripts and styles into the folder given on the command line.
+// The second argument lists the files that the worker downloads, as JSON.
 import { build } from "esbuild";
 
 const scripts = ["page", "search", "exercises", "playground", "worker", "volume"];
@@ -9,7 +10,8 @@ await build({
   entryPoints: [...scripts.map((name) => `scripts/${name}.js`), ...others],
   outdir: process.argv[2],
   entryNames: "[name]",
-  assetNames: "fonts/[name]",
+  assetNames: "fonts/[name]-[hash]",
+  define: { FILES: process.argv[3] },
   loader: { ".woff2": "file", ".woff": "empty", ".svg": "copy" },
   bundle: true,
   minify: true,

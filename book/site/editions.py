@@ -18,6 +18,15 @@ from sphinx.errors import ExtensionError
 from linmod.language import translate
 
 
+def repository(book: Path) -> str | None:
+    """Return the address that ``_config.yml`` gives the repository, if any.
+
+    Jupyter Book's own reading of it falls back on Jupyter Book's address.
+    """
+    config = yaml.safe_load((book / "_config.yml").read_text("utf-8"))
+    return (config.get("repository") or {}).get("url")
+
+
 def select_sources(app: Sphinx, config: Config) -> None:
     """Point Sphinx at one edition's pages and at its contents."""
     tr = partial(translate, config.language[:2])
@@ -33,6 +42,7 @@ def select_sources(app: Sphinx, config: Config) -> None:
 
     config.external_toc_path = derived.as_posix()
     config.html_title = tr(config.html_title)
+    config.html_context["repository"] = repository(app.srcdir)
     app.srcdir = app.srcdir / "chapters" / config.language[:2]
 
 

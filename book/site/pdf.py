@@ -11,6 +11,7 @@ from book.site import chromium
 from book.site.volume import bind
 
 BUILD = Path(__file__).parents[2] / "_build"
+FOLDERS = {"en": ".", "zh": "zh"}
 # The width of the text on the paper that volume.css sets, in CSS pixels.
 TEXT_WIDTH = 642
 
@@ -37,19 +38,21 @@ def print_edition(browser: Browser, edition: Path) -> bytes:
     return printed
 
 
-def main() -> None:
+def print_book() -> dict[str, Path]:
+    """Write both PDFs, and return where each language's is."""
     if not (BUILD / "html" / "zh" / "index.html").exists():
         sys.exit("Build the book first: make book")
     if not chromium.find():
         sys.exit(chromium.MISSING)
     (BUILD / "pdf").mkdir(exist_ok=True)
+    pdfs = {name: BUILD / "pdf" / f"linmod-{name}.pdf" for name in FOLDERS}
     with sync_playwright() as playwright:
         browser = chromium.launch(playwright)
-        for language, folder in ("en", "html"), ("zh", "html/zh"):
-            target = BUILD / "pdf" / f"linmod-{language}.pdf"
-            target.write_bytes(print_edition(browser, BUILD / folder))
-            print(target)
+        for language, target in pdfs.items():
+            edition = BUILD / "html" / FOLDERS[language]
+            target.write_bytes(print_edition(browser, edition))
+    return pdfs
 
 
 if __name__ == "__main__":
-    main()
+    print(*print_book().values(), sep="\n")

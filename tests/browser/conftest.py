@@ -2,24 +2,18 @@
 
 import re
 from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from book.site import chromium
+from tests.browser.servers import serve
 from tests.site.built import EDITIONS, SITE, require, require_site
 
 OUTSIDE = re.compile(r"^(https?|wss?)://(?!127\.0\.0\.1[:/])")
 # Long enough for Python to start on a busy machine.
 PATIENCE = 60_000
 expect.set_options(timeout=PATIENCE)
-
-
-class QuietHandler(SimpleHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
 
 
 class Reader:
@@ -72,11 +66,8 @@ def browser():
 
 @pytest.fixture(scope="module")
 def origin():
-    handler = partial(QuietHandler, directory=SITE)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        Thread(target=server.serve_forever).start()
-        yield f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
+    with serve() as address:
+        yield address
 
 
 def window(browser, origin, width, **options):

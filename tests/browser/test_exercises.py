@@ -88,7 +88,7 @@ def test_from_a_file_the_page_says_how_to_serve_the_book(desktop):
 
 def test_a_failed_download_is_reported(desktop):
     bench = bench_of(desktop.open(CHAPTERS[0]))
-    bench.page.context.route("**/*.wasm", lambda route: route.abort())
+    bench.page.context.route("**/*.wasm*", lambda route: route.abort())
     bench.locator(".check").click()
     expect(bench.locator(".python-status")).to_contain_text("Try again")
     expect(bench.locator(".stop")).to_be_hidden()

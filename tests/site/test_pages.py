@@ -74,7 +74,7 @@ def test_a_notebook_downloads_as_it_is_stored(language, name):
     link = read(language, name).select_one("a[download]")
     assert bool(link) == source.exists()
     if link:
-        offered = EDITIONS[language] / link["href"]
+        offered = EDITIONS[language] / urlsplit(link["href"]).path
         assert offered.read_bytes() == source.read_bytes()
 
 

@@ -2,6 +2,7 @@
 import "./formulas.js";
 import { addMenu } from "./menu.js";
 import { followReader } from "./navigation.js";
+import { saveFromDisk } from "./notebook.js";
 import { containWideContent } from "./overflow.js";
 import { addThemeSwitch, applyTheme } from "./theme.js";
 
@@ -24,6 +25,7 @@ addEventListener("DOMContentLoaded", () => {
   addMenu();
   followReader();
   containWideContent();
+  if (location.protocol === "file:") document.querySelectorAll("a[data-script]").forEach(saveFromDisk);
   // Browsers keep the clipboard from pages served by plain HTTP.
   if (isSecureContext) {
     document.querySelectorAll(":not(.output) > .highlight").forEach(addCopyButton);

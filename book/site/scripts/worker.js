@@ -1,35 +1,56 @@
 // Python, off the page's thread. Requests name a function in site/runtime.
-const home = new URL("python/", location).href;
+// FILES, which bundle.js fills in, gives each download's size and version.
+const files = FILES;
+// python.js starts this script from memory, and names it by its true address.
+const home = new URL("python/", self.name || location).href;
 
-// Pyodide reports no progress, and waits for ever on a failed download, so
-// its requests are watched from here.
-function watchDownloads(sizes) {
-  const counted = Object.keys(sizes).filter((name) => !name.endsWith(".mjs"));
-  const total = counted.reduce((sum, name) => sum + sizes[name], 0);
-  const download = fetch;
-  let received = 0;
-  const count = (chunk) => postMessage({ progress: (received += chunk.length) / total });
-  const fail = (error) => postMessage({ failure: String(error) });
-  self.fetch = (...request) => {
-    const pending = download(...request);
-    pending
-      .then((response) => {
-        if (!response.ok) throw new Error(`${response.status} ${response.url}`);
-        return response.clone().body.pipeTo(new WritableStream({ write: count }));
-      })
-      .catch(fail);
-    return pending;
-  };
+const received = {};
+const total = Object.values(files).reduce((sum, { size }) => sum + size, 0);
+
+// The page has words for each reason. It ends the worker, so nothing follows.
+function fail(reason, error) {
+  postMessage({ failure: String(error), reason });
+  return new Promise(() => {});
 }
 
+async function download(name, cache = "default") {
+  const { size, version } = files[name];
+  const response = await fetch(`${home}${name}?v=${version}`, { cache });
+  const chunks = [];
+  received[name] = 0;
+  const write = (chunk) => {
+    chunks.push(chunk);
+    received[name] += chunk.length;
+    postMessage({ progress: Object.values(received).reduce((a, b) => a + b) / total });
+  };
+  await response.body.pipeTo(new WritableStream({ write }));
+  if (response.ok && received[name] === size) return new Blob(chunks);
+  // The browser may have kept an error page under this address.
+  if (cache === "default") return download(name, "reload");
+  return fail("missing", `${name}: status ${response.status}, ${received[name]} of ${size} bytes`);
+}
+
+// Pyodide's own downloads report no progress, need the server to know each
+// file's type, and hang when they fail. So it is given the files from memory.
 async function start() {
-  const sizes = await (await fetch(`${home}sizes.json`)).json();
-  watchDownloads(sizes);
-  const { loadPyodide } = await import(`${home}pyodide.mjs`);
-  const numpy = Object.keys(sizes).find((name) => name.endsWith(".whl"));
-  const python = await loadPyodide({ indexURL: home, packages: [home + numpy] });
-  const source = await fetch(`${home}linmod.zip`);
-  python.unpackArchive(await source.arrayBuffer(), "zip");
+  const pairs = Object.keys(files).map(async (name) => [name, await download(name)]);
+  const blobs = Object.fromEntries(await Promise.all(pairs).catch((error) => fail("offline", error)));
+  postMessage({ downloaded: true });
+
+  const load = (name) => import(URL.createObjectURL(new Blob([blobs[name]], { type: "text/javascript" })));
+  const { fetch } = self;
+  self.fetch = async (address) => new Response(blobs[String(address).slice(home.length)]);
+  WebAssembly.instantiateStreaming = async (response, imports) =>
+    WebAssembly.instantiate(await (await response).arrayBuffer(), imports).catch((error) => fail("unfit", error));
+
+  const { loadPyodide } = await load("pyodide.mjs");
+  const python = await loadPyodide({
+    indexURL: home,
+    createPyodideModule: (await load("pyodide.asm.mjs")).default,
+    packages: [home + Object.keys(files).find((name) => name.endsWith(".whl"))],
+  });
+  self.fetch = fetch;
+  python.unpackArchive(await blobs["linmod.zip"].arrayBuffer(), "zip");
   return python.runPython(`
     import json, numpy, pkgutil
 
@@ -37,13 +58,13 @@ async function start() {
   `);
 }
 
-const started = start();
+const started = start().catch((error) => fail("unfit", error));
 onmessage = async ({ data: { name, args } }) => {
+  const call = await started;
+  postMessage({ running: true });
   try {
-    const call = await started;
-    postMessage({ running: true });
     postMessage({ result: JSON.parse(call(`runtime.${name}`, JSON.stringify(args))) });
   } catch (error) {
-    postMessage({ failure: String(error) });
+    fail("crashed", error);
   }
 };
