@@ -75,7 +75,7 @@ def entry_of(tag: Tag) -> Entry | None:
         case "tr" if tag.get("id"):
             term, _, others, meaning, _ = map(text_of, tag.find_all("td"))
             tag.clear()
-            return Entry("term", str(tag["id"]), term, "", [meaning, others])
+            return Entry("term", str(tag["id"]), term, "", [others, meaning])
         case "dl" if tag.dt and tag.dt.get("id"):
             return Entry("object", str(tag.dt["id"]), str(tag.dt["id"]))
     return None

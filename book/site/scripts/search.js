@@ -38,13 +38,15 @@ function shown(passage, tokens) {
   });
 }
 
-// The first passage that holds most of the query; prose before code.
-function excerpt({ kind, text }, tokens) {
+// The first passage that holds most of the query; prose before code. An
+// object found by its name shows its summary.
+function excerpt({ kind, title, text }, tokens) {
   if (kind === "term") return text.filter(Boolean).join(" · ");
   const merit = (passage) => {
     const held = new Set(tokensOf(wordsOf(withoutTex(passage))).filter((token) => tokens.has(token)));
     return held.size - (/^`[^`]*`$/.test(passage) ? 0.5 : 0);
   };
+  if (kind === "object" && merit(title)) return text[0] ?? "";
   const merits = text.map(merit);
   return text[merits.indexOf(Math.max(...merits))] ?? "";
 }
