@@ -49,21 +49,26 @@ def quickest(loop: Callable[..., Any]) -> Callable[..., Any]:
 
 
 @cache
-def _compiled(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Compile a function, and the plain functions that it calls."""
+def _compiled(loop: Callable[..., Any]) -> Callable[..., Any]:
+    from linmod._fast.lowering import lean
+
+    return lean(_with_compiled_calls(loop))
+
+
+def _with_compiled_calls(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Copy a function, compiling the plain functions that it calls."""
     from numba import njit
 
     plain = unwrap(function)
     called = {
-        name: _compiled(value)
+        name: njit(_with_compiled_calls(value))
         for name, value in getclosurevars(plain).globals.items()
         if isfunction(value)
     }
-    twin = FunctionType(
+    return FunctionType(
         plain.__code__,
         plain.__globals__ | called,
         None,
         plain.__defaults__,
         plain.__closure__,
     )
-    return njit(twin, nogil=True)

@@ -2,11 +2,12 @@ import os
 import shutil
 import subprocess
 import sys
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose
+from numpy.testing import assert_allclose, assert_array_equal
 
 import linmod
 from linmod._fast import compiled
@@ -33,6 +34,45 @@ def test_compiling_changes_no_step(train, loop, options):
     assert twin.signatures
     assert quick.n_updates == plain.n_updates
     assert_allclose(quick.augmented(), plain.augmented(), rtol=1e-12)
+
+
+def every_kind_of_update(X, y, w, rows):
+    for n in rows:
+        shrink = 0.01 * w
+        w -= 0.1 * (w * X[n]) * X[n]
+        w += y[n] * X[n] / 3
+        w -= shrink * 0.7
+        w += 0.1 * y[n]
+        w *= 0.9
+
+
+def test_a_compiled_update_has_every_digit_of_the_interpreted_one():
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(50, 37)), rng.choice([-1.0, 1], 50)
+    plain, quick = np.ones((2, 37))
+    every_kind_of_update(X, y, plain, np.arange(50))
+    compiled._compiled(every_kind_of_update)(X, y, quick, np.arange(50))
+    assert_array_equal(quick, plain)
+
+
+def test_a_compiled_update_allocates_nothing():
+    X, y = np.ones((1000, 5000)), np.resize([1.0, -1], 1000)
+    arguments = X, y, np.zeros(5000), np.arange(1000)
+    loop = compiled._compiled(pla_pass)
+    assert loop(*arguments) == 1000
+    tracemalloc.start()
+    loop(*arguments)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < X[0].nbytes
+
+
+def test_a_compiled_update_of_the_wrong_shape_is_refused():
+    def without_bias(X, y, w, rows):
+        w += y[0] * X[0, 1:]
+
+    with pytest.raises(ValueError, match="shape of w"):
+        compiled._compiled(without_bias)(np.eye(3), *np.ones((3, 3)))
 
 
 def printed_by(code, **options):
