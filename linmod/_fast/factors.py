@@ -1,11 +1,18 @@
-"""Cholesky factors in place of the singular values, where they are safe."""
+"""Cholesky and QR factors in place of the SVD, where they are safe."""
 
 from collections.abc import Callable
 
 import numpy as np
-from scipy.linalg import lapack, qr, solve_triangular
+from scipy.linalg import (
+    cho_solve,
+    lapack,
+    qr,
+    qr_multiply,
+    rq,
+    solve_triangular,
+)
 
-from linmod.algebra import ROUNDING, column_lengths, well_conditioned
+from linmod.algebra import ROUNDING, SAFE_EIGENVALUE, column_lengths
 from linmod.arrays import Floats, Ints
 from linmod.least_squares import pseudoinverse_solution, shortest_solution
 
@@ -96,7 +103,7 @@ def dependence(A: Floats, removed: Floats) -> tuple[Ints, Ints, Floats]:
 def quick_solution(
     X: Floats, T: Floats, alpha: float, removed: Floats
 ) -> Floats:
-    """Do `shortest_solution`, by the normal equations where that is safe."""
+    """Do `shortest_solution`, by the quickest factor that is safe."""
     return shortest_solution(X, T, alpha, removed, _normal_equations)
 
 
@@ -106,10 +113,37 @@ def _normal_equations(
     tall = len(X) >= X.shape[1]
     G = X.T @ X if tall else X @ X.T
     G.flat[:: len(G) + 1] += alpha
-    if not well_conditioned(G, noise**2 if tall else noise @ noise):
-        return pseudoinverse_solution(X, T, alpha, noise)
-    solution = np.asarray(np.linalg.solve(G, X.T @ T if tall else T), float)
+    floor = SAFE_EIGENVALUE * G.diagonal()
+    floor += noise**2 if tall else noise @ noise
+    U, failed = lapack.dpotrf(G.T, overwrite_a=True)
+    if failed or not _clears(U, np.sqrt(floor)):
+        return _by_qr(X, T, alpha, noise)
+    solution = cho_solve((U, False), X.T @ T if tall else T, False, False)
     return solution if tall else X.T @ solution
+
+
+def _by_qr(X: Floats, T: Floats, alpha: float, noise: Floats) -> Floats:
+    """Solve without squaring X; only a rank in doubt needs the SVD."""
+    z, R, order = qr_multiply(X / noise, np.atleast_2d(T.T), pivoting=True)
+    r = int(np.count_nonzero(np.abs(R.diagonal()) > 1))
+    if not r or not _clears(R[:r, :r], np.ones(r)):
+        return pseudoinverse_solution(X, T, alpha, noise)
+    R, z = R[:r] * noise[order], z.T[:r]
+    if r < len(order):  # the shortest solution lies in the span of the rows
+        R, span = rq(R, mode="economic")
+    if alpha:  # the penalty is r more rows, with targets of 0
+        both = np.pad(np.c_[R, z], [(0, z.shape[1]), (0, 0)])
+        rows = np.sqrt(alpha) * np.eye(r, len(both))
+        both = lapack.dtpqrt(r, min(r, 16), both, rows)[0]
+        R, z = np.hsplit(both[:r], [r])
+    W = solve_triangular(R, z)
+    W = span.T @ W if r < len(order) else W
+    return W[np.argsort(order)].reshape(-1, *T.shape[1:])
+
+
+def _clears(U: Floats, floor: Floats) -> bool:
+    """Say whether the triangle U stretches each v more than ``floor * v``."""
+    return not len(U) or bool(lapack.dpocon(U / floor, 1.0)[0] > 1)
 
 
 def _pivoted_cholesky(G: Floats, floor: float) -> tuple[Floats, Ints]:

@@ -21,6 +21,36 @@ def test_solve_is_the_pseudoinverse_solution(solve, shape, rank, alpha):
     assert_allclose(solve(A, T, alpha, np.zeros(d)), expected, atol=1e-7)
 
 
+@pytest.mark.parametrize("shape", [(40, 12), (12, 40), (12, 12)])
+@pytest.mark.parametrize("rank", [7, 12])
+@pytest.mark.parametrize("alpha", [0.0, 1e-12])
+@pytest.mark.parametrize("targets", [(), (3,)])
+def test_thin_or_dependent_columns_need_no_svd(
+    shape, rank, alpha, targets, monkeypatch
+):
+    rng = np.random.default_rng(3)
+    N, d = shape
+    sigma = np.geomspace(1, 1e-6, rank)
+    A = rng.normal(size=(N, rank)) * sigma @ rng.normal(size=(rank, d))
+    T = rng.normal(size=(N, *targets))
+    expected = shortest_solution(A, T, alpha, np.zeros(d))
+    monkeypatch.delattr(np.linalg, "svd")
+    found = quick_solution(A, T, alpha, np.zeros(d))
+    assert_allclose(found, expected, atol=1e-7 * np.abs(expected).max())
+
+
+def test_huge_columns_do_not_swamp_small_ones_under_a_penalty():
+    rng = np.random.default_rng(4)
+    for _ in range(20):
+        A, t = rng.normal(size=(30, 7)), rng.normal(size=30)
+        A[:, 0] = A[:, 1] + 1e-5 * A[:, 0]
+        units = rng.permutation(np.geomspace(1e8, 1e-8, 7))
+        penalised = np.r_[A, np.diag(1e-6 / units)]
+        expected = np.linalg.lstsq(penalised, np.pad(t, (0, 7)))[0]
+        found = quick_solution(A * units, t, 1e-12, np.zeros(7)) * units
+        assert_allclose(found, expected, atol=1e-6 * np.abs(expected).max())
+
+
 @pytest.mark.parametrize("smallest", [1e-2, 1e-5, 1e-9, 1e-13, 1e-30])
 def test_gram_root_keeps_every_singular_value(smallest):
     rng = np.random.default_rng(2)
