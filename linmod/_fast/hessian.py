@@ -5,14 +5,19 @@ from functools import cached_property
 
 import numpy as np
 from scipy.linalg import blas, lapack
+from scipy.sparse import issparse
 
 from linmod._fast.objective import Objective, Point
+from linmod._fast.rows import Block, in_blocks, sparse_cost
 from linmod._fast.threads import Map, blocks, total
 from linmod.arrays import Floats
 from linmod.logistic import curvatures
 from linmod.losses import softmax
 
 Solve = Callable[[Floats], Floats]
+
+# With at most this many rows to a column, a factor takes Woodbury's form.
+DUAL = 0.7
 
 
 class Hessian:
@@ -25,8 +30,8 @@ class Hessian:
     price : float
         What `factored` costs, in products with all the rows.
     share : float
-        The share of the rows that a product reads. Under a firm penalty it
-        skips those that are far from every boundary.
+        What a product costs, as a share of one with all the rows. Under a
+        firm penalty it skips those that are far from every boundary.
     """
 
     def __init__(self, E: Objective, point: Point, damping: float):
@@ -39,7 +44,8 @@ class Hessian:
         influence = self.h.sum(axis=0)
         near = influence >= 1e-4 * influence.mean()
         rows = near if E.firm and near.mean() < 0.7 else slice(None)
-        self.Z, self.share = E.Z[rows], len(influence[rows]) / len(S)
+        self.blocks = in_blocks(E.Z[rows]) if rows is near else E.Z_blocks
+        self.share = max(len(influence[rows]) / len(S), 0.25)
         self.p = (
             softmax(S).T[:, rows].astype(E.Z.dtype) if S.ndim == 2 else None
         )
@@ -48,40 +54,49 @@ class Hessian:
 
     def times(self, v: Floats) -> Floats:
         """Multiply v, which is shaped like the weights."""
-        V = v.T.astype(self.Z.dtype)
+        V = v.T.astype(self.E.Z.dtype)
 
-        def product(rows: slice) -> Floats:
-            change = np.dot(V, self.Z[rows].T)
+        def product(Z: Block) -> Floats:
+            change, rows = Z.scores(V), Z.rows
             if self.p is not None:  # times diag(p) - p p'
                 change *= self.p[:, rows]
                 change -= self.p[:, rows] * change.sum(axis=0)
             change *= self.scale[rows]
-            return np.dot(change, self.Z[rows]).astype(float)
+            return Z.sums(change).astype(float)
 
-        parts = blocks(len(self.Z), self.Z[0].nbytes // 8 + 1)
-        return (total(self.E.each, product, parts) + self.ridge * v.T).T
+        return (total(self.E.each, product, self.blocks) + self.ridge * v.T).T
 
     @cached_property
     def price(self) -> float:
-        (N, d), K = self.E.Z.shape, len(self.h)
-        m = self._bends_most.sum(axis=1)
-        side, speed = np.minimum(m, d).astype(float), 8 / self.E.Z.itemsize
-        work = m * d * (side / speed + 100) + side**3 / 2
-        return float(work.sum() / (N * d * (4 * K + 16)))
+        Z, K, m = self.E.Z, len(self.h), self._bends_most.sum(axis=1)
+        d = Z.shape[1]
+        # Woodbury's form runs in float64, and each solve reads its rows again.
+        dual = m <= DUAL * d
+        side = np.where(dual, m, d).astype(float)
+        slowness = np.where(dual, 2, Z.dtype.itemsize / 8)
+        work = m * d * (side * slowness + 100) + side**3 / 2
+        size = sparse_cost(Z.size) if issparse(Z) else Z.size
+        return float(work.sum() / (size * (4 * K + 16)))
 
-    def diagonal(self) -> Solve:
-        """Invert the diagonal, with each column about its weighted mean."""
-        Z, h = self.E.Z, self.h.astype(self.E.Z.dtype)
-        sums, squares = total(
-            self.E.each,
-            lambda n: np.array(
-                [np.dot(h[:, n], A) for A in (Z[n], Z[n] ** 2)], float
-            ),
-            self.E.parts,
-        )
+    def diagonal(self, trust: float = 1.0) -> Solve:
+        """Invert the diagonal, with each column about its weighted mean.
+
+        Where columns correlate or outnumber the rows, the data bend most
+        directions far less than the diagonal says, and the penalty sets the
+        scale. So the data's part counts only ``trust`` times beside it.
+        """
+        h = self.h.astype(self.E.Z.dtype)
+
+        def moments(Z: Block) -> Floats:
+            both = Z, Block(Z.A**2, Z.rows)
+            return np.array([A.sums(h[:, Z.rows]) for A in both], float)
+
+        sums, squares = total(self.E.each, moments, self.E.Z_blocks)
         mean = self.E.x0 * sums / (sums[:, :1] + 1e-300)
         mean[:, 0] = 0
-        spread = squares * (1 + 1e-6) - mean * sums + self.ridge + 1e-300
+        bend = squares * (1 + 1e-6) - mean * sums + 1e-300
+        spread = trust * bend + self.ridge
+        spread *= np.min((bend + self.ridge) / spread)  # never above the truth
 
         def solve(G: Floats) -> Floats:
             V = (G - mean * G[:, :1]) / spread
@@ -125,6 +140,7 @@ def _inverse(
 
     def weighted(part: slice) -> Floats:
         A = Z[rows[part]]
+        A = A.toarray() if issparse(A) else A
         A *= np.sqrt(h[rows[part], None]).astype(A.dtype)
         return A
 
@@ -133,7 +149,7 @@ def _inverse(
         return A.T @ A
 
     d = Z.shape[1]
-    if len(rows) > 0.7 * d:
+    if len(rows) > DUAL * d:
         G = total(each, gram, blocks(len(rows), min(d, 128))).astype(float)
         G.flat[:: d + 1] += ridge + 1e-300
         return _cholesky(G, 10 * np.finfo(Z.dtype).eps)

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csr_array, hstack
 
 from linmod import separation
+from linmod._fast.rows import Block, compressed, in_blocks, sparse_cost
 from linmod._fast.scales import middle, sample
 from linmod._fast.threads import Map, blocks, total
 from linmod.algebra import typical_size
@@ -32,12 +34,13 @@ class Objective:
     ----------
     Z : array of shape (N, d + 1)
         The augmented rows ``x - origin``, for products with the Hessian.
+        It is sparse if it is ``firm`` and mostly zeros.
     squares : array of shape (d + 1,)
         The weighted sum of the squares in each column of Z.
     firm : bool
         Whether the penalty outweighs the rounding of float32, and no outlier
-        dominates a column. Then no direction is flat, and Z is in float32,
-        which halves the cost of a product.
+        dominates both a column and the penalty. Then no direction is flat, and
+        Z is in float32, which halves the cost of a product.
         The objective and its gradient are always in float64.
     """
 
@@ -57,33 +60,38 @@ class Objective:
         self.X, self.parts = X, blocks(*X.shape)
         self.origin = self.shift = middle(few := sample(X, 33)) * self.x0
         typical = typical_size(few - self.origin)
-        # Small data is quick anyway, so it gets every digit.
-        self.firm = alpha > 1e-12 and X.size > 10_000
-        if self.firm:
-            self._copy(np.float32)
-            limit = np.minimum(1e11 * alpha, 1e4 * self.count * typical**2)
-            self.firm = bool(np.all(self.squares[1:] < limit))
-        if not self.firm:
-            self._copy(np.float64)
         # Far from the origin, products with X itself would lose digits.
         if np.any(np.abs(self.origin) > 1e3 * typical):
             self.X, self.shift = X - self.origin, 0 * self.origin
+        self.X_blocks, self.offset = in_blocks(self.X), self.shift
+        # Small data is quick anyway, so it gets every digit.
+        self.firm = alpha > 1e-12 and X.size > 10_000
+        if self.firm:
+            if sparse_cost(X.size * np.mean(few != self.origin)) < X.size:
+                self._compress()
+            else:
+                self._copy(np.float32)
+            usual = self.count * typical**2 + alpha
+            limit = np.minimum(1e11 * alpha, 1e4 * usual)
+            self.firm = bool(np.all(self.squares[1:] < limit))
+        if not self.firm:
+            self._copy(np.float64)
+        self.Z_blocks = in_blocks(self.Z)
 
     def at(self, w: Floats) -> Point:
         """Evaluate the objective and its gradient."""
         scores = np.empty((len(self.X), *w.shape[1:]), order="F")
-        losses, b = np.empty(len(self.X)), w[0] - self.shift @ w[1:]
+        losses, b = np.empty(len(self.X)), w[0] - self.offset @ w[1:]
 
-        def pull(rows: slice) -> Floats:
-            X = self.X[rows]
-            # A class's scores lie together, which makes softmax quicker.
-            s = scores[rows] = np.dot(w[1:].T, X.T).T + b
+        def pull(X: Block) -> Floats:
+            rows = X.rows
+            s = scores[rows] = X.scores(w[1:].T).T + b
             losses[rows] = errors(s, self.y[rows])
             r = slopes(s, self.y[rows]).T * self.weights[rows]
-            return np.concatenate([r.sum(axis=-1)[None], np.dot(r, X).T])
+            return np.concatenate([r.sum(axis=-1)[None], X.sums(r).T])
 
-        g = total(self.each, pull, self.parts)
-        g[1:] += self.alpha * w[1:] - np.multiply.outer(self.shift, g[0])
+        g = total(self.each, pull, self.X_blocks)
+        g[1:] += self.alpha * w[1:] - np.multiply.outer(self.offset, g[0])
         g[0] *= self.x0
         value = self.weights @ losses + self.alpha * np.vdot(w[1:], w[1:]) / 2
         return Point(w, float(value), g, scores, float(losses.max()))
@@ -108,8 +116,16 @@ class Objective:
         def fill(rows: slice) -> Floats:
             Z = self.Z[rows]
             Z[:, 0] = self.x0
-            np.subtract(self.X[rows], self.origin, out=Z[:, 1:])
+            np.subtract(self.X[rows], self.shift, out=Z[:, 1:])
             v = self.weights[rows].astype(Z.dtype)
             return np.dot(v, Z**2).astype(float)
 
         self.squares = total(self.each, fill, self.parts)
+
+    @np.errstate(over="ignore")
+    def _compress(self) -> None:
+        D = compressed(self.X, self.shift)
+        self.X_blocks, self.offset = in_blocks(D), 0 * self.shift
+        first = csr_array(np.full((len(self.X), 1), self.x0))
+        self.Z = hstack([first, D]).astype(np.float32)
+        self.squares = self.weights @ self.Z**2

@@ -43,7 +43,7 @@ def blocks(n_rows: int, width: int, size: int = BLOCK_SIZE) -> list[slice]:
     return [slice(i, i + length) for i in range(0, max(n_rows, 1), length)]
 
 
-def total(each: Map, term: Callable[[slice], Any], parts: list[slice]) -> Any:
+def total(each: Map, term: Callable[[Any], Any], parts: list[Any]) -> Any:
     """Sum a term over blocks of rows; a single block needs no thread."""
     return reduce(add, each(term, parts)) if parts[1:] else term(parts[0])
 

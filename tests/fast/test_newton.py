@@ -6,13 +6,16 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy.optimize import linprog
+from scipy.sparse import issparse
 from sklearn import linear_model
 from sklearn.datasets import load_breast_cancer, load_digits
 from sklearn.preprocessing import PolynomialFeatures
 
 from benchmarks.jobs import penalty
 from linmod import LogisticRegression, datasets
+from linmod._fast.hessian import Hessian
 from linmod._fast.newton import minimise
+from linmod._fast.objective import Objective
 from linmod.estimators.warning import held_back
 from linmod.linear import Linear
 from linmod.logistic import LogisticRun, mean_cross_entropy, newton
@@ -163,6 +166,48 @@ def test_weighted_fits_match_scikit_learn(N, d, K):
     )
     peer.fit(X, y, weights)
     assert_allclose(np.atleast_2d(run.w.T), peer.coef_, atol=3e-4)
+
+
+def mostly_zeros(K, N=4000, d=80):
+    rng = np.random.default_rng(0)
+    X = rng.poisson(0.02, (N, d)) * 1.0
+    X[:, 0], X[:, 1] = 1 - X[:, 0], rng.normal(2000, 5, N)
+    S = 3 * X[:, 2:] @ rng.normal(size=(d - 2, K)) + rng.gumbel(size=(N, K))
+    return X, S.argmax(axis=1)
+
+
+def objective(X, y):
+    return Objective(X, 2.0 * y - 1, None, 1.0, True, map)
+
+
+@pytest.mark.parametrize("K", [2, 3])
+@pytest.mark.parametrize("fit_intercept", [True, False])
+@pytest.mark.parametrize(("alpha", "code"), [(1, 1), (0.1, 1), (1, 1e6)])
+def test_mostly_zeros_reach_the_optimum(K, fit_intercept, alpha, code):
+    X, y = mostly_zeros(K)
+    assert issparse(objective(X, y).Z)
+    X[7, 5] = code
+    weights = np.random.default_rng(1).exponential(size=len(X))
+    options = {"fit_intercept": fit_intercept, "sample_weight": weights}
+    run, _ = fit(by_estimator, np.asfortranarray(X), y, alpha, **options)
+    assert run.converged
+    assert_allclose(run.w, fit(newton, X, y, alpha, **options)[0].w, atol=5e-3)
+
+
+def test_a_faint_pixel_in_the_sample_makes_no_outlier_of_the_others():
+    X, y = draw(2)
+    X[:, 0] = 0
+    X[:50, 0] = 1e-4, *np.ones(49)
+    assert objective(X, y).firm
+    X[1, 0] = 1000
+    assert not objective(X, y).firm
+
+
+@pytest.mark.parametrize("K", [2, 5])
+def test_wide_data_needs_no_factor(K, monkeypatch):
+    X, y = draw(K, 150, 1200)
+    monkeypatch.delattr(Hessian, "factored")
+    assert fit(by_estimator, X, y, 1.0)[0].converged
 
 
 def has_separating_direction(X, y):
