@@ -23,7 +23,8 @@ DUAL = 0.7
 class Hessian:
     """The Hessian at a point, plus a ``damping`` that fades with the slope.
 
-    Inside, each array has a row for each score: one row, or K.
+    Inside, each array has a row for each score: one row, or K. A factor
+    may leave out a row with under ``slight`` times the mean curvature.
 
     Attributes
     ----------
@@ -34,8 +35,10 @@ class Hessian:
         firm penalty it skips those that are far from every boundary.
     """
 
-    def __init__(self, E: Objective, point: Point, damping: float):
-        self.E, S = E, point.scores
+    def __init__(
+        self, E: Objective, point: Point, damping: float, slight: float = 0.0
+    ):
+        self.E, self.slight, S = E, slight, point.scores
         self.h = np.atleast_2d(curvatures(S).T) * E.weights
         self.ridge = np.append(0.0, np.full(E.X.shape[1], E.alpha))
         if damping:
@@ -81,9 +84,9 @@ class Hessian:
     def diagonal(self, trust: float = 1.0) -> Solve:
         """Invert the diagonal, with each column about its weighted mean.
 
-        Where columns correlate or outnumber the rows, the data bend most
-        directions far less than the diagonal says, and the penalty sets the
-        scale. So the data's part counts only ``trust`` times beside it.
+        With few rows to a column, the data bend most directions far less
+        than the diagonal says, and the penalty sets the scale. So beside it,
+        the data's part is multiplied by ``trust``.
         """
         h = self.h.astype(self.E.Z.dtype)
 
@@ -129,7 +132,7 @@ class Hessian:
     @cached_property
     def _bends_most(self) -> np.ndarray:
         # Without a penalty, the slightest row may be all that bends a column.
-        floor = 0.01 if self.E.alpha else 0.0
+        floor = self.slight if self.E.alpha else 0.0
         return self.h >= floor * self.h.mean(axis=1, keepdims=True)
 
 

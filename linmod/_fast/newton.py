@@ -2,7 +2,7 @@
 
 Conjugate gradients solve for each step, from products with the Hessian.
 They start with its diagonal for a preconditioner, and factor each class's
-block whenever the last few steps' products have cost as much as that
+block whenever the products since the last time have cost as much as that
 would. So easy problems never pay for a factor, and hard ones soon get one.
 """
 
@@ -22,9 +22,6 @@ from linmod.training import Progress
 
 # Just under ln 2: an example with a smaller error is on its right side.
 CLEARLY_RIGHT = 0.69
-
-# For `Hessian.diagonal`. A fifth of it, or five times it, does about as well.
-TRUST = 0.01
 
 
 @np.errstate(over="ignore", invalid="ignore")  # a wild trial step is refused
@@ -87,7 +84,9 @@ class Steps:
     def __init__(self, E: Objective, tol: float):
         self.E, self.damping, self.spent = E, 0.0, 0.0
         self.guess: Solve | None = None
-        self.factored = False
+        self.factored, self.slight = False, 0.01
+        N, d = E.X.shape
+        self.trust = N / (N + 100 * d) if E.firm else 1.0
         # The last step is still taken. Where the penalty keeps the objective
         # firmly curved, it leaves under a hundredth of what it promised.
         self.tol = 100 * tol if E.firm else tol
@@ -95,10 +94,10 @@ class Steps:
     def propose(self, point: Point) -> tuple[Floats, bool]:
         """Return a step, and whether it shows that little is left to gain."""
         E, g = self.E, point.gradient
-        H = Hessian(E, point, self.damping)
-        if self.spent + 2 > H.price:
+        H = Hessian(E, point, self.damping, self.slight)
+        if fresh := self.spent + 2 > H.price:
             self.guess, self.spent, self.factored = H.factored(), 0, True
-        self.guess = self.guess or H.diagonal(TRUST if E.firm else 1.0)
+        self.guess = self.guess or H.diagonal(self.trust)
         enough = self.tol * point.value + E.rounding
         last = bool(np.vdot(g, self.guess(g)) <= 20 * enough)
         # An old preconditioner may hide a direction that has become flat,
@@ -110,7 +109,7 @@ class Steps:
             if self.factored:
                 self.guess, self.spent = H.factored(), 0
             else:
-                self.guess, last = H.diagonal(TRUST), False
+                self.guess, last = H.diagonal(self.trust), False
         left = abs(np.vdot(g, self.guess(g))) / (point.value + E.rounding)
         if last and not E.firm:
             factor, most = 1e-14, 200
@@ -122,9 +121,10 @@ class Steps:
         step, count = conjugate_gradients(
             H.times, -g, self.guess, factor, most
         )
-        # A fresh factor would have needed a product or two as well. Older
-        # steps count less, as a factor can only shorten those still to come.
-        self.spent = self.spent / 2 + max(count - 2, 0) * H.share
+        if fresh and count == most:  # the rows that it left out do matter
+            self.slight /= 100
+        # A fresh factor would have needed a product or two as well.
+        self.spent += max(count - 2, 0) * H.share
         return step, bool(last and -np.vdot(g, step) / 2 <= enough)
 
     def take(self, point: Point, step: Floats) -> Point:

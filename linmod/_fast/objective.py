@@ -34,7 +34,9 @@ class Objective:
     ----------
     Z : array of shape (N, d + 1)
         The augmented rows ``x - origin``, for products with the Hessian.
-        It is sparse if it is ``firm`` and mostly zeros.
+        Under a firm penalty it is sparse, if it is mostly zeros.
+    X_blocks, Z_blocks : lists of `Block`
+        ``X_blocks`` less ``offset`` are the rows ``x - origin`` in float64.
     squares : array of shape (d + 1,)
         The weighted sum of the squares in each column of Z.
     firm : bool

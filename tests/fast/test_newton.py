@@ -210,6 +210,19 @@ def test_wide_data_needs_no_factor(K, monkeypatch):
     assert fit(by_estimator, X, y, 1.0)[0].converged
 
 
+def test_wide_columns_far_from_zero_converge_without_an_intercept():
+    for seed in range(2):
+        rng = np.random.default_rng(seed)
+        X, y = draw(2, 250, 250, seed)
+        X *= (rng.random(X.shape) < 0.02) * 10 ** rng.uniform(-2, 2, 250)
+        X += 6000 * (rng.random(250) < 0.3)
+        run, found = fit(by_estimator, X, y, 0.01, fit_intercept=False)
+        expected = fit(newton, X, y, 0.01, fit_intercept=False)[1]
+        assert run.converged
+        assert run.n_updates < 130
+        assert found == pytest.approx(expected, 1e-7)
+
+
 def has_separating_direction(X, y):
     """Ask a linear program for weights that help some rows and harm none."""
     A, classes = np.c_[np.ones(len(X)), X], np.eye(y.max() + 1)
