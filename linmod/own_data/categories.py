@@ -90,9 +90,10 @@ def check_spelling(column: Column, literal: Collection[str]) -> None:
         spellings[spelling_key(text)].append(text)
     for alike in spellings.values():
         if len(alike) > 1 and not all(text in literal for text in alike):
+            counts = dict(zip(column.texts, column.counts(), strict=True))
             raise complaint_about(
                 column,
-                alike[1],
+                min(reversed(alike), key=counts.__getitem__),
                 tr(
                     "The values {values} look like one category. Write them "
                     "alike or, if they differ, list them in literal=.",

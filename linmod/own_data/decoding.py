@@ -14,6 +14,9 @@ ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp950", "cp1252"]
 # Readings this close, in charset-normalizer's measure of mess, are a tie.
 _TIE = 0.05
 
+# Beyond this, the file is in none of the encodings, or in several.
+_GARBLED = 0.5
+
 _FOREIGN_WORD = re.compile(rb"[A-Za-z]{0,9}[\x80-\xff][0-9@-\xff]*")
 
 
@@ -33,11 +36,14 @@ def decoded(
 
 
 def _encoding(content: bytes, expected: Collection[str]) -> str:
+    if content.isascii() and b"\0" not in content:
+        return "utf_8"
     sample = _evidence(content)
+    telling = [word.casefold() for word in expected if not word.isascii()]
     readings = sorted(
         (
             reading.encoding != "utf_8",
-            -sum(word.casefold() in text for word in expected),
+            -sum(word in text for word in telling),
             reading.chaos,
             reading.encoding,
             " ".join(list(dict.fromkeys(str(reading).split()))[:3]),
@@ -48,6 +54,9 @@ def _encoding(content: bytes, expected: Collection[str]) -> str:
     if not readings:
         raise wrong_encoding()
     best = readings[0]
+    legacy, known, mess, *_ = best
+    if legacy and not known and mess > _GARBLED:
+        raise wrong_encoding()
     rivals = [
         f"{words!r} (encoding={encoding!r})"
         for *rank, mess, encoding, words in readings

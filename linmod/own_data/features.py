@@ -65,7 +65,8 @@ def prepare(
     cells : path, open file or DataFrame
         A CSV, TSV or xlsx file. A DataFrame holds the file's text, header
         included, as ``read_csv`` gives it with ``header=None, dtype=str,
-        keep_default_na=False, engine="python"``; its rows count from 1.
+        keep_default_na=False, engine="python"``. Its rows count from 1,
+        without the lines that pandas skipped.
     label : str
         The name of the column to predict.
     groups : str, optional

@@ -36,17 +36,19 @@ _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    """The cells of all rows, end to end, and how many each row has."""
+    """The cells, padded to a rectangle, and how many each row really has."""
 
-    cells: Any
+    grid: Any
     widths: Ints
     origin: dict[str, str] = field(default_factory=dict)
     # The numbers that a workbook stores as such, and so without any doubt.
     exact: Collection[str] = ()
 
+    def row(self, n: Any) -> list[str]:
+        return self.grid[n, : self.widths[n]].tolist()
+
     def top(self) -> list[list[str]]:
-        ends = self.widths[:TOP].cumsum()
-        return [row.tolist() for row in np.split(self.cells, ends)[:-1]]
+        return list(map(self.row, range(min(TOP, len(self.widths)))))
 
 
 def read_sheet(
@@ -115,14 +117,43 @@ def _from_text(text: str, sep: str | None, origin: dict[str, str]) -> Sheet:
     # Excel obeys this line, and does not show it as a row.
     if hint := re.match(r'"?sep=(.)"?[,;\t]*(\r\n?|\n)', text, re.I):
         text, sep = text[hint.end() :], sep or hint[1]
-    sample = "".join(islice(StringIO(text[:50_000], newline=None), 40))
+    if "\0" in text:
+        raise ValueError(
+            tr(
+                "The file is not plain text: it has a null character. If it "
+                "is UTF-16 or the like, set encoding=. Otherwise save it "
+                "again as CSV or xlsx."
+            )
+        )
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    sample = "".join(islice(StringIO(text[:50_000]), 25))
     sep = sep or getattr(Sniffer().sniff(sample, ",;\t|"), "delimiter", "")
     sep = sep or ","
     if len(sep) > 1:
         raise ValueError(layout_advice())
     _check_size(text.count(sep) + text.count("\n"), MAX_CELLS)
-    lines = StringIO(text, newline="")
-    reader = csv.reader(lines, delimiter=sep, skipinitialspace=True)
+    split = _split_quoted if '"' in text or not sep.isascii() else _split_plain
+    return Sheet(*split(text, sep), origin | {"sep": sep})
+
+
+def _split_plain(text: str, sep: str) -> tuple[Any, Ints]:
+    """Without quotes a line is a row, and pandas splits it twice as fast."""
+    lines = text.removesuffix("\n").split("\n")
+    widths = np.array([line.count(sep) + 1 for line in lines])
+    _check_shape(len(widths), widths.max())
+    cells = pd.read_csv(
+        StringIO("".join([sep * widths.max(), "\n", text, "\n"])),
+        sep=sep,
+        header=None,
+        dtype=object,
+        na_filter=False,
+        skip_blank_lines=False,
+    )
+    return cells.to_numpy()[1 : len(widths) + 1, :-1], widths
+
+
+def _split_quoted(text: str, sep: str) -> tuple[Any, Ints]:
+    reader = csv.reader(StringIO(text), delimiter=sep, skipinitialspace=True)
     cells: list[str] = []
     widths: list[int] = []
     line = 1
@@ -135,7 +166,7 @@ def _from_text(text: str, sep: str | None, origin: dict[str, str]) -> Sheet:
             widths.append(len(row))
     except csv.Error:
         raise _stray_quote(len(widths) + 1) from None
-    return _sheet(cells, widths, origin | {"sep": sep})
+    return _padded(cells, widths)
 
 
 def _check_quotes(row: list[str], sep: str, widths: list[int]) -> None:
@@ -194,7 +225,7 @@ def _from_workbook(
             )
         )
     rows = sheets[fitting[0]].to_python(skip_empty_area=False)
-    _check_size(sum(map(len, rows)), MAX_CELLS)
+    _check_shape(len(rows), max(map(len, rows), default=0))
     numbers = {
         cell: as_text(cell).replace(".", decimal)
         for cell in {c for row in rows for c in row if type(c) is float}
@@ -204,7 +235,7 @@ def _from_workbook(
         for cell in chain.from_iterable(rows)
     )
     origin, exact = {"sheet": fitting[0]}, set(numbers.values())
-    return _sheet(cells, list(map(len, rows)), origin, exact)
+    return Sheet(*_padded(cells, list(map(len, rows))), origin, exact)
 
 
 def _check_extent(archive: ZipFile) -> None:
@@ -216,7 +247,8 @@ def _check_extent(archive: ZipFile) -> None:
             start = xml.read(4000)
         if end := re.search(rb'dimension ref="\w+:([A-Z]+)(\d+)"', start):
             width = sum(26**k * (c - 64) for k, c in enumerate(end[1][::-1]))
-            _check_size(width * int(end[2]), MAX_CELLS)
+            # The extent includes cells that are only formatted, and not read.
+            _check_size(width * int(end[2]), 3 * MAX_CELLS)
 
 
 def _from_frame(frame: pd.DataFrame) -> Sheet:
@@ -228,14 +260,20 @@ def _from_frame(frame: pd.DataFrame) -> Sheet:
             )
         )
     present = frame.notna().to_numpy()[:, ::-1].cumsum(axis=1)[:, ::-1] > 0
-    cells = frame.fillna("").to_numpy(object)[present]
-    return _sheet(cells, present.sum(axis=1), {})
+    return Sheet(frame.fillna("").to_numpy(object), present.sum(axis=1))
 
 
-def _sheet(cells: Iterable[str], widths: Any, *rest: Any) -> Sheet:
-    widths = np.array(widths, int)
-    _check_size(widths.max(initial=0), MAX_COLUMNS)
-    return Sheet(np.fromiter(cells, object, widths.sum()), widths, *rest)
+def _padded(cells: Iterable[str], lengths: list[int]) -> tuple[Any, Ints]:
+    widths = np.array(lengths, int)
+    _check_shape(len(widths), width := widths.max(initial=0))
+    grid = np.full((len(widths), width), "", object)
+    grid[np.arange(width) < widths[:, None]] = np.fromiter(cells, object)
+    return grid, widths
+
+
+def _check_shape(rows: int, columns: int) -> None:
+    _check_size(columns, MAX_COLUMNS)
+    _check_size(rows * columns, MAX_CELLS)
 
 
 def _check_size(size: int, most: int) -> None:

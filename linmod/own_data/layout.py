@@ -117,7 +117,7 @@ def _is_number(cell: str) -> bool:
 def _header_index(top: list[list[str]], names: list[str]) -> int:
     """Take the first row with most of the names; a title is too narrow."""
     keys = set(map(_key, filter(None, names)))
-    sizes = [len(row) - row.count("") for row in top]
+    sizes = [len(row) - row.count("") - row.count(" ") for row in top]
     if not any(map(_filled, top)):
         raise ValueError(tr("The file is empty."))
     typical = np.median([size for size in sizes if size])
@@ -169,16 +169,13 @@ def _body(
     sheet: Sheet, at: int, header: list[str], skipped: set[int]
 ) -> tuple[Ints, Any, list[int]]:
     """Return the examples' rows, their cells, and the rows of other text."""
-    widths, ends = sheet.widths, sheet.widths.cumsum()
-    starts = ends - widths
-
-    def cells(n: Any) -> list[str]:
-        return sheet.cells[starts[n] : ends[n]].tolist()
-
-    body = at + 1 + np.flatnonzero(widths[at + 1 :])
+    widths, cells = sheet.widths, sheet.row
+    body = np.arange(at + 1, len(widths))
     body = body[~np.isin(body + 1, list(skipped))]
-    opens = np.fromiter(map(bool, map(tidy, sheet.cells[starts[body]])), bool)
-    empty = [n for n in body[~opens] if not any(map(tidy, cells(n)))]
+    empty = body
+    for column in sheet.grid.T:
+        if len(empty):
+            empty = empty[~Column.of("", empty, column[empty]).filled]
     body = body[~np.isin(body, empty)]
     named = max(k for k, name in enumerate(header, 1) if name)
     width = len(header)
@@ -193,7 +190,10 @@ def _body(
     body = body[: len(body) - len(notes)]
     for n in body[widths[body] != width]:
         raise _ragged(n + 1, cells(n), width)
-    grid = sheet.cells[starts[body, None] + np.arange(width)]
+    unbroken = len(body) and body[-1] - body[0] < len(body)
+    grid = sheet.grid[
+        slice(body[0], body[-1] + 1) if unbroken else body, :width
+    ]
     if len(body) > 1 and _holds_units(grid[0], grid[1:TOP]):
         notes, body, grid = [body[0], *notes], body[1:], grid[1:]
     return body + 1, grid, [int(n) + 1 for n in notes]

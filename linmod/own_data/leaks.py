@@ -39,7 +39,8 @@ def audit(X: pd.DataFrame, y: Any, rows: Ints) -> Audit:
                 tr(
                     "Column {name!r} alone gives the label away. If it was "
                     "recorded after the outcome, or worked out from it, list "
-                    "it in ignore=.",
+                    "it in ignore=. If it names a patient or the like, set "
+                    "groups= to it.",
                     name=name,
                 )
             )

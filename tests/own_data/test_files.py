@@ -29,6 +29,12 @@ from tests.own_data.samples import (
 # A file, and the row in which a spreadsheet shows the first example.
 HARMLESS = {
     "clean": (written(), 2),
+    "no last line break": (written().rstrip(), 2),
+    "empty lines first": ("\n\n" + written(), 4),
+    "quotes, title and empty line": (
+        "标题\n" + below_header("", written(quoting=csv.QUOTE_ALL)),
+        4,
+    ),
     "byte order mark": (written(quoting=csv.QUOTE_ALL).encode("utf-8-sig"), 2),
     "GBK": (written().encode("gbk"), 2),
     "UTF-16": (written(delimiter="\t").encode("utf-16"), 2),
@@ -206,6 +212,12 @@ FAULTS = {
     "label alone": (
         written([row[3:] for row in rows()], ["品种"]),
         "No column is left",
+    ),
+    "null": ("x,y\n1,a\0\n", "null character"),
+    "Cyrillic": ("x,y\n1,Москва\n2,нет".encode("cp1251"), "another encoding"),
+    "two encodings": (
+        "x,y\n1,Adélie\n2,Île\n".encode() + "3,café".encode("cp1252"),
+        "another encoding",
     ),
     "empty": ("", "is empty"),
     "header alone": (written().splitlines()[0], "fewer than two classes"),
