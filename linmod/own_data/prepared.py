@@ -111,7 +111,7 @@ class Prepared:
         return "\n\n".join(map(repr, self._tables()))
 
     def _repr_html_(self) -> str:
-        return "\n".join(table._repr_html_() for table in self._tables())
+        return "<br>\n".join(table._repr_html_() for table in self._tables())
 
 
 def column_table(X: Any) -> Table:

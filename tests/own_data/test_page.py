@@ -45,6 +45,7 @@ def test_the_template(language, labels, save, tmp_path, monkeypatch):
     assert answers["row"].tolist() == ["2", "3", "4"]
     assert set(answers["prediction"]) <= set(labels)
     html = frame_table(scope["table"])._repr_html_()
+    assert "<th>品种" in html
     assert "&lt;i&gt;" in html
     assert "<i>" not in html
 

@@ -96,11 +96,12 @@ def frame_table(frame: pd.DataFrame, digits: int = 3) -> plots.Table:
     headings = {
         "row": tr("row of the file"),
         "prediction": tr("predicted class"),
-        "class": tr("class of the label"),
         "feature": tr("term of the model"),
     }
+    if frame.columns.name:  # whose odds a table of coefficients gives
+        headings[flat.columns[0]] = frame.columns.name
+    flat = flat.replace({"feature": {"intercept": tr("intercept")}})
     flat = flat.rename(columns=headings)
-    flat = flat.replace({headings["feature"]: {"intercept": tr("intercept")}})
     return plots.Table(dict(flat.items()), digits)
 
 
