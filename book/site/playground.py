@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,6 +36,11 @@ PRESETS = {
     "masking": Preset("Masking", datasets.masking, ["squares", "logistic"]),
     "cycle": Preset("Cyclic votes", datasets.cyclic_votes, ["votes", "ovo"]),
     "tilted": Preset("Tilted clusters", datasets.tilted, ["means", "fisher"]),
+    "margin": Preset(
+        "Widest margin",
+        partial(datasets.separable, 40, margin=0.15),
+        ["pla", "widest"],
+    ),
 }
 
 

@@ -49,7 +49,7 @@ def expect_the_librarys_fit(page):
     results = fit(points(page), methods(page))
     panels = page.locator(".panel").all()
     for panel, result in zip(panels, results, strict=True):
-        shapes = result["regions"] + result.get("margins", [])
+        shapes = result["regions"] + result["margins"]
         corners = [[x, -y] for *_, outline in shapes for x, y in outline]
         page.wait_for_function(
             """([panel, corners]) => {
@@ -63,4 +63,4 @@ def expect_the_librarys_fit(page):
         )
         rings, discs = panel.locator(".rings *"), panel.locator(".support *")
         expect(rings).to_have_count(len(result["wrong"]))
-        expect(discs).to_have_count(len(result.get("support", [])))
+        expect(discs).to_have_count(len(result["support"]))

@@ -1,10 +1,11 @@
 """Fit the playground's points, and return decision regions as polygons.
 
 A point is ``[x, y, class]``. A region is a class and a polygon, where the
-class may also be `UNCLAIMED` or `CONTESTED`.
+class may also be `UNCLAIMED` or `CONTESTED`. An edge of a margin is a class,
+that class's score along the edge (+1 or -1), and the edge's two ends.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
@@ -16,23 +17,40 @@ from linmod.fisher import discriminant
 from linmod.least_squares import least_squares, one_hot
 from linmod.linear import Linear
 from linmod.logistic import multinomial_regression, newton
-from linmod.multiclass import Tournament, claims, one_vs_all, one_vs_one, sides
+from linmod.multiclass import (
+    Tournament,
+    against_rest,
+    claims,
+    one_vs_all,
+    one_vs_one,
+    sides,
+    unstack,
+)
 from linmod.perceptron import pla, pocket
+from linmod.svm import support_vectors, svm
 
 ALPHA = 0.01
+# Gives exactly the widest margin, unless that is too narrow to be seen.
+HARD_ALPHA = 1e-4
 REACH = 5
 # The panel shows more than points can reach, so that none is cut by its edge.
 VIEW = REACH + 0.35
 BOX = (-VIEW, VIEW, -VIEW, VIEW)
 
 Fit = Callable[[Floats, Ints], Linear]
-Outcome = tuple[Ints, list[tuple[int, Floats]]]
 
 logistic = partial(newton, alpha=ALPHA)
 
 
+class Outcome(NamedTuple):
+    predicted: Ints
+    regions: list[tuple[int, Floats]]
+    margins: Sequence[tuple[int, int, Floats]] = ()
+    support: Sequence[int] = ()
+
+
 class Method(NamedTuple):
-    """A menu entry; ``run`` maps X, y to predictions and regions."""
+    """A menu entry; ``run`` fits X, y."""
 
     label: str
     run: Callable[[Floats, Ints], Outcome]
@@ -43,9 +61,13 @@ def largest_score(fit: Fit) -> Callable[[Floats, Ints], Outcome]:
         model = fit(X, y)
         # A single score predicts -1 for class 0.
         predicted = np.maximum(model.predict(X), 0)
-        return predicted, list(enumerate(geometry.regions(model, BOX)))
+        return Outcome(predicted, regions_of(model))
 
     return run
+
+
+def regions_of(model: Linear) -> list[tuple[int, Floats]]:
+    return list(enumerate(geometry.regions(model, BOX)))
 
 
 def any_classes(fit: Fit) -> Fit:
@@ -61,12 +83,47 @@ def nearest_mean(X: Floats, y: Ints) -> Linear:
     return discriminant(X, y, shrinkage=1.0, priors=np.full(K, 1 / K))
 
 
+def tidy_svm(X: Floats, y: Ints, alpha: float) -> Linear:
+    """Fit the SVM, and clear its rounding errors where the best w is 0.
+
+    That is usual for a class between others, and the errors would draw lines.
+    """
+    model = svm(X, y, alpha=alpha)
+    flat = np.linalg.norm(model.w) < 1e-4
+    return Linear(np.zeros(2), round(float(model.b), 3)) if flat else model
+
+
+def with_margins(alpha: float, X: Floats, y: Ints) -> Outcome:
+    """Fit the SVM, and find the margin and support of each of its scores."""
+    model = any_classes(partial(tidy_svm, alpha=alpha))(X, y)
+    if y.max() == 1:
+        scores, levels = [Linear(-model.w, -model.b), model], [1]
+    else:
+        scores, levels = unstack(model), [1, -1]
+    margins = [
+        (k, level, geometry.boundary(Linear(s.w, s.b - level), BOX))
+        for k, s in enumerate(scores)
+        for level in levels
+    ]
+    support = [
+        support_vectors(s, X, against_rest(y, k)) for k, s in enumerate(scores)
+    ]
+    # Support vectors tie with a flat score, and the first class wins a tie.
+    table = np.array([s.decision_function(X) for s in scores]).round(5)
+    return Outcome(
+        table.argmax(axis=0),
+        regions_of(model),
+        margins,
+        np.unique(np.concatenate(support)).tolist(),
+    )
+
+
 def by_cell(
     cells: list[Floats], rule: Callable[[Floats], Ints], X: Floats
 ) -> Outcome:
     """Apply a rule that is constant on each of the cells."""
     labels = rule(np.array([cell.mean(axis=0) for cell in cells]))
-    return rule(X), list(zip(labels, cells, strict=True))
+    return Outcome(rule(X), list(zip(labels, cells, strict=True)))
 
 
 def hard_claims(X: Floats, y: Ints) -> Outcome:
@@ -104,7 +161,7 @@ def ties_broken(X: Floats, y: Ints) -> Outcome:
                 lead = Linear(w[:, k] - w[:, j], b[k] - b[j])
                 part = geometry.clip(part, lead)
             regions.append((int(k), part))
-    return tournament.predict(X), regions
+    return Outcome(tournament.predict(X), regions)
 
 
 METHODS = {
@@ -126,6 +183,8 @@ METHODS = {
         "pocket",
         largest_score(any_classes(partial(pocket, max_updates=100, seed=0))),
     ),
+    "svm": Method("SVM, soft margin (α = 1)", partial(with_margins, 1.0)),
+    "widest": Method("SVM, widest margin", partial(with_margins, HARD_ALPHA)),
     "claims": Method("One-vs-all logistic, hard", hard_claims),
     "ova": Method(
         "One-vs-all logistic, largest score",
@@ -137,7 +196,7 @@ METHODS = {
 
 
 def fit(points: list[list[float]], methods: list[str]) -> list[Any]:
-    """Return each method's regions and the indices of its mistakes.
+    """Return each method's regions, mistakes, margins and support vectors.
 
     With fewer than two classes there is nothing to fit, and each is None.
     """
@@ -147,12 +206,23 @@ def fit(points: list[list[float]], methods: list[str]) -> list[Any]:
         return [None for _ in methods]
     fits = []
     for name in methods:
-        predicted, regions = METHODS[name].run(table[:, :2], y)
-        drawn = [
-            [int(classes[k] if k >= 0 else k), polygon.round(3).tolist()]
-            for k, polygon in regions
+        outcome = METHODS[name].run(table[:, :2], y)
+        regions = [
+            [int(classes[k] if k >= 0 else k), polygon.round(5).tolist()]
+            for k, polygon in outcome.regions
             if len(polygon)
         ]
-        wrong = np.flatnonzero(predicted != y).tolist()
-        fits.append({"regions": drawn, "wrong": wrong})
+        margins = [
+            [int(classes[k]), level, ends.round(3).tolist()]
+            for k, level, ends in outcome.margins
+            if len(ends)
+        ]
+        fits.append(
+            {
+                "regions": regions,
+                "wrong": np.flatnonzero(outcome.predicted != y).tolist(),
+                "margins": margins,
+                "support": list(outcome.support),
+            }
+        )
     return fits
