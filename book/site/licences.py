@@ -13,17 +13,17 @@ from book.site.assets import MODULES, ROOT, SITE, numpy_wheel
 
 # Pyodide's package holds no licence, nor do the parts built into it or into
 # MathJax. They get the standard texts. Check this list on upgrading either.
+# Pyodide's liblzma, 5.2, is in the public domain.
 BUILT_IN = """
 Pyodide        MPL-2.0       github.com/pyodide/pyodide
 CPython        Python-2.0.1  docs.python.org/3/license.html
-hiwire         MPL-2.0       github.com/hoodmane/hiwire
+hiwire         MPL-2.0       github.com/pyodide/hiwire
 Emscripten     MIT           github.com/emscripten-core/emscripten
 musl           MIT           musl.libc.org
 bzip2          bzip2-1.0.6   sourceware.org/bzip2
 Expat          MIT           github.com/libexpat/libexpat
 HACL*          MIT           github.com/hacl-star/hacl-star
 libffi         MIT           github.com/libffi/libffi
-liblzma        0BSD          github.com/tukaani-project/xz
 mpdecimal      BSD-2-Clause  www.bytereef.org/mpdecimal
 SQLite         blessing      sqlite.org
 zlib           Zlib          zlib.net

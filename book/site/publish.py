@@ -9,7 +9,9 @@ from book.site import pdf, versions
 from linmod.language import translate
 
 # What the build keeps among the pages for its own use.
-WORKING_FILES = shutil.ignore_patterns("jupyter_execute", ".buildinfo*")
+WORKING_FILES = shutil.ignore_patterns(
+    "jupyter_execute", ".buildinfo*", "volume.html"
+)
 
 
 def assemble(html: Path, pdfs: dict[str, Path], site: Path) -> None:

@@ -44,7 +44,9 @@ def test_a_changed_file_gets_a_new_address_in_an_unchanged_page(tmp_path):
 @pytest.mark.parametrize("edition", EDITIONS.values(), ids=EDITIONS)
 def test_every_page_names_the_files_of_this_build(edition):
     require_site()
-    pages = [page.read_text("utf-8") for page in edition.glob("*.html")]
+    # volume.html comes and goes while another test prints.
+    files = set(edition.glob("*.html")) - {edition / "volume.html"}
+    pages = [file.read_text("utf-8") for file in files]
     named = set(re.findall(r'="([^"]+)\?v=(\w+)"', "".join(pages)))
     assert {"book.css", "worker.js", ZIP.name} < {
         Path(address).name for address, _ in named
