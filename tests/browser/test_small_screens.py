@@ -37,7 +37,10 @@ def test_widening_the_window_closes_the_menu(phone):
 
 @pytest.mark.parametrize(
     ("name", "language", "kind"),
-    [("08-least-squares", "en", "div.math"), ("glossary", "zh", "div")],
+    [
+        ("08-least-squares", "en", "div.math"),
+        ("summary", "zh", ".table-scroll"),
+    ],
 )
 def test_a_shaded_edge_shows_where_there_is_more(phone, name, language, kind):
     phone.page.set_viewport_size({"width": 360, "height": 720})

@@ -32,7 +32,8 @@ export function fitter(panels, presets, status, retry) {
     const questions = late.map((panel) => panel.question());
     const methods = questions.map(({ method }) => method);
     const timer = setTimeout(setOverdue, PATIENCE, true);
-    const fits = await call(status, "playground:fit", questions[0].points, methods);
+    // A copy, since a point may move before Python is there to be asked.
+    const fits = await call(status, "playground:fit", structuredClone(questions[0].points), methods);
     clearTimeout(timer);
     fits?.forEach((fit, i) => late[i].isCurrent() || late[i].show(questions[i], fit));
     setOverdue(false);
