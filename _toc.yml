@@ -29,6 +29,10 @@ parts:
     chapters:
       - file: chapters/en/11-choosing-a-classifier
       - file: chapters/en/own-data
+  - caption: Part IV. Going further
+    numbered: 2
+    chapters:
+      - file: chapters/en/13-margins
   - caption: Reference
     chapters:
       - file: chapters/en/summary
