@@ -107,7 +107,7 @@ def _view_errors(measure: Function, w: Floats, X: Floats, y: Ints) -> View:
 def _view_labellings(find: Function, X: Floats) -> View:
     sizes = np.arange(2, len(X) + 1)
     curves = {
-        tr("found by search"): [len(find(X[:N])) for N in sizes],
+        tr("found by search"): np.array([len(find(X[:N])) for N in sizes]),
         tr("all labellings"): 2**sizes,
     }
     return Curves(curves, tr("points"), tr("count"), x=sizes, log=True)
@@ -257,7 +257,9 @@ EXERCISES = [
             translatable(
                 "The bound counts the labellings of two samples: raise 2N, "
                 "not N, to the power d_vc."
-            ): _guessing_by(lambda *case: _next_guess(*case[:3], case[3] / 2)),
+            ): _guessing_by(
+                lambda d, e, delta, N: _next_guess(d, e, delta, N / 2)
+            ),
             translatable("The factor in front is 8 over epsilon squared."): (
                 _guessing_by(lambda *case: _next_guess(*case) * case[1])
             ),

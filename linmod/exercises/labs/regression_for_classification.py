@@ -15,7 +15,7 @@ from linmod.linear import augment, sign
 def regress_with_penalty(X: Floats, y: Floats, alpha: float) -> Floats:
     D = np.eye(X.shape[1])
     D[0, 0] = 0
-    return np.linalg.solve(X.T @ X + alpha * D, X.T @ y)
+    return np.linalg.solve(X.T @ X + alpha * D, X.T @ y)  # type: ignore[return-value]
 
 
 def train_warm_pla(X: Floats, y: Floats, factor: float, epochs: int) -> Floats:
