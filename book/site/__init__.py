@@ -12,12 +12,12 @@ from book.site import (
     editions,
     glossary,
     licences,
+    numbering,
     playground,
     references,
     search,
     sources,
     takeaway,
-    unnumbered,
     versions,
 )
 
@@ -37,7 +37,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("doctree-read", content.adapt)
     app.connect("doctree-read", sources.link)
     # After Sphinx has numbered the sections.
-    app.connect("env-get-updated", unnumbered.drop_numbers, priority=600)
+    app.connect("env-get-updated", numbering.by_name, priority=600)
     app.connect("html-collect-pages", sources.pages)
     app.connect("html-collect-pages", licences.pages)
     app.connect("html-page-context", editions.describe_edition)
