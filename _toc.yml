@@ -28,6 +28,7 @@ parts:
     numbered: 2
     chapters:
       - file: chapters/en/11-choosing-a-classifier
+      - file: chapters/en/12-reading-a-model
       - file: chapters/en/own-data
   - caption: Part IV. Going further
     numbered: 2

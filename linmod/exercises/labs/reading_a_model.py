@@ -96,7 +96,7 @@ def _sample(seed: int, d: int) -> tuple[Floats, Ints]:
 
 
 def _fitted(X: Floats, y: Ints) -> Floats:
-    return train_by_newton(X, y, 8)[-1]
+    return train_by_newton(X, y.astype(float), 8)[-1]
 
 
 def _hessian_cases(seed: int = 0) -> list[Case]:
@@ -113,7 +113,7 @@ def _bootstrap_cases(seed: int = 0) -> list[Case]:
 
 
 def _ranking_cases(seed: int = 0) -> list[Case]:
-    X, y = datasets.gaussians([[0], [1.3]], [60, 25], seed=seed)
+    X, y = datasets.gaussians([[0.0], [1.3]], [60, 25], seed=seed)
     return [
         (np.arange(6.0, 0, -1), np.array([1, -1, 1, 1, -1, -1])),
         (np.array([1.0, 2.0, 1.0, 0.0, 0.0]), np.array([1, 1, -1, -1, -1])),
@@ -228,7 +228,7 @@ EXERCISES = [
                 "Examples with the same score are flagged together. Make one "
                 "entry for each distinct score."
             ): lambda s, y: sweep_threshold(
-                -np.argsort(np.argsort(-s, kind="stable")), y
+                -1.0 * np.argsort(np.argsort(-s, kind="stable")), y
             ),
         },
         view=_view_sweep,

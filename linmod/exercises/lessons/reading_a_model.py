@@ -38,7 +38,9 @@ def _without_stopping(w: Floats, g: Floats, eta: float, a: float) -> Floats:
 
 
 def _lasso_cases() -> list[Case]:
-    cases = [(np.array([1.0, 3.0, -0.5]), np.array([0.0, 2.0, 0.0]), 0.5, 2.0)]
+    cases: list[Case] = [
+        (np.array([1.0, 3.0, -0.5]), np.array([0.0, 2.0, 0.0]), 0.5, 2.0)
+    ]
     rng = np.random.default_rng(0)
     for alpha in (0.0, 3.0, 8.0):
         cases.append((*rng.normal(size=(2, 6)), 0.1, alpha))

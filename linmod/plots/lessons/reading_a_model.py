@@ -12,11 +12,11 @@ from linmod.language import tr
 from linmod.linear import Linear
 from linmod.losses import sigmoid
 from linmod.plots.explorer import Explorer, Frame
-from linmod.plots.reading import GUIDE
 from linmod.plots.svg import Panel
 from linmod.plots.tables import rounded
 
 DASHES = ("-", "--", "-.", ":")
+RULE_COLORS = (palette.MUTED, palette.INK, *palette.LINE_COLORS[3:1:-1])
 
 
 def probability_and_odds(model: Any, X: pd.DataFrame, groups: Any) -> None:
@@ -142,15 +142,15 @@ def remedies(
     worlds: Mapping[str, tuple[Floats, Ints, Mapping[str, Linear]]],
 ) -> None:
     """Draw each world's sample, with the boundary of each rule."""
-    axes = plots.figure(len(worlds), height=4.3, sharey=True)
-    looks = [GUIDE | {"ls": ":", "lw": 2}, {"color": palette.INK}]
-    looks += [
-        {"color": palette.LINE_COLORS[k], "ls": dashes, "lw": 2.2}
-        for k, dashes in ((3, "--"), (2, "-."))
+    axes = plots.figure(len(worlds), height=3.9, sharey=True)
+    looks = [
+        {"color": color, "ls": dashes, "lw": 2.2, "zorder": 5}
+        for color, dashes in zip(RULE_COLORS, np.roll(DASHES, 1), strict=True)
     ]
     names = [tr("common class"), tr("rare class")]
     for ax, (title, (X, y, rules)) in zip(axes, worlds.items(), strict=True):
         plots.points(X, y, ax, names=names, box=(-4, 6, -4, 5), size=9)
+        ax.collections[0].set_alpha(0.35)
         for (name, rule), look in zip(rules.items(), looks, strict=True):
             plots.boundary(rule, ax, label=name, **look)
         ax.set_title(title)
@@ -163,5 +163,7 @@ def costs(trials: Mapping[str, Floats], names: Sequence[str]) -> None:
     axes = plots.figure(len(trials), height=2.9, sharex=True, sharey=True)
     for ax, (title, cost) in zip(axes, trials.items(), strict=True):
         plots.distributions(dict(zip(names, cost.T, strict=True)), ax)
+        for dots, color in zip(ax.collections, RULE_COLORS, strict=True):
+            dots.set_color(color)
         ax.set(title=title, xlabel=tr("cost per example"))
     axes[0].set_xlim(left=0)
