@@ -228,7 +228,7 @@ EXERCISES = [
                 "Examples with the same score are flagged together. Make one "
                 "entry for each distinct score."
             ): lambda s, y: sweep_threshold(
-                -1.0 * np.argsort(np.argsort(-s, kind="stable")), y
+                -np.argsort(np.argsort(-s, kind="stable")).astype(float), y
             ),
         },
         view=_view_sweep,
