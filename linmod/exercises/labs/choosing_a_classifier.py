@@ -111,7 +111,7 @@ class _Folds(Scatter):
 
     def panel(self, title: str, other: Self) -> Panel:
         top = max(self.Z[:, 1].max(), other.Z[:, 1].max()) + 1
-        box = (-0.7, len(self.counts[0]) - 0.3, -1, top)
+        box = (-0.7, len(self.counts[0]) + 0.4, -1, top)
         return Panel(box, self.labels[0], "", title, equal=False, yticks={})
 
     def reading(self, t: int) -> str:

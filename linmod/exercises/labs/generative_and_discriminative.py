@@ -197,10 +197,15 @@ def _view_features(
     return Regions(X, y, lambda Z: sign(fitted(Z) - 0.5))
 
 
-def _dividing_by_counts(X: Floats, y: Ints, shared: bool) -> Gaussians:
-    priors, means, covariances = fit_gaussians(X, y, shared)
-    lost = len(priors) / len(y) if shared else 1 / np.bincount(y)
-    return priors, means, covariances * np.reshape(1 - lost, (-1, 1, 1))
+def _dividing_by_counts(*when_shared: bool) -> Function:
+    def fit(X: Floats, y: Ints, shared: bool) -> Gaussians:
+        priors, means, covariances = fit_gaussians(X, y, shared)
+        if shared in when_shared:
+            lost = len(priors) / len(y) if shared else 1 / np.bincount(y)
+            covariances *= np.reshape(1 - lost, (-1, 1, 1))
+        return priors, means, covariances
+
+    return fit
 
 
 def _pooling_by(pool: Function) -> Function:
@@ -256,7 +261,13 @@ EXERCISES = [
             translatable(
                 "Divide the pooled scatter by N - K, and a class's own "
                 "scatter by its count less 1."
-            ): _dividing_by_counts,
+            ): _dividing_by_counts(True, False),
+            translatable(
+                "The pooled covariance divides by N - K, not by N."
+            ): _dividing_by_counts(True),
+            translatable(
+                "A class's own covariance divides by its count less 1."
+            ): _dividing_by_counts(False),
             translatable(
                 "That is the covariance of all the data. Measure each row "
                 "from the mean of its own class."
