@@ -20,6 +20,45 @@ Sample = tuple[Floats, Ints]
 Pair = tuple[Linear, Linear]
 
 
+def stretches(*matrices: Floats) -> None:
+    """Map the unit circle by each matrix (2, 2), then its pseudoinverse."""
+    turns = np.linspace(0, 2 * np.pi, 121)
+    circle = np.array([np.cos(turns), np.sin(turns)])
+    axes = plots.figure(3, len(matrices), height=2.4).reshape(-1, 3)
+    given = [r"$\mathbf{v}_1$", r"$\mathbf{v}_2$"]
+    images = [r"$\sigma_1 \mathbf{u}_1$", r"$\sigma_2 \mathbf{u}_2$"]
+    for row, A in zip(axes, matrices, strict=True):
+        Vt = np.linalg.svd(A)[2]
+        directions = Vt * np.sign(Vt[:, :1])
+        maps = np.eye(2), A, np.linalg.pinv(A, rtol=1e-10) @ A
+        for ax, M, names, reach in zip(
+            row, maps, (given, images, given), (1.6, 3.8, 1.6), strict=True
+        ):
+            ax.plot(*circle, color=palette.MUTED, ls=":", lw=1)
+            ax.plot(*M @ circle, color=palette.MUTED, lw=1.5)
+            for v, name, color in zip(
+                directions, names, palette.LINE_COLORS, strict=False
+            ):
+                if np.allclose(M @ v, 0):
+                    ax.plot(0, 0, "o", color=color, zorder=6)
+                else:
+                    plots.arrow([0, 0], M @ v, ax, text=name, color=color)
+            ax.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")
+    titles = (
+        tr("unit circle"),
+        tr(r"times $\tilde{\mathbf{X}}$"),
+        tr(r"then times $\tilde{\mathbf{X}}^\dagger$"),
+    )
+    for ax, title in zip(axes[0], titles, strict=True):
+        ax.set_title(title)
+    weights, scores = ("$b$", "$w$"), (tr("first score"), tr("second score"))
+    for column, (across, up) in zip(
+        axes.T, (weights, scores, weights), strict=True
+    ):
+        for ax in column:
+            ax.set(xlabel=across, ylabel=up)
+
+
 def line_and_posterior(
     model: Linear, x: Floats, t: Floats, grid: Floats, posterior: Floats
 ) -> None:
