@@ -5,19 +5,32 @@ It reads the outputs of nbval's own run, so no notebook runs twice.
 
 from base64 import b64decode
 from collections.abc import Generator
+from hashlib import sha256
 from io import BytesIO
 
 import numpy as np
 import pytest
-from matplotlib.image import imread
+from matplotlib import rc_context
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
 from nbformat import NotebookNode
 from nbval.plugin import IPyNbCell
+from numpy.typing import NDArray
+from PIL import Image
+from scipy.ndimage import maximum_filter, minimum_filter
 
 from book.authoring.notebooks import outputs
+from linmod.plots import theme
 
 # Room for antialiasing, but not for one moved marker or changed digit.
 SHADE_TOLERANCE = 0.2
 PIXEL_TOLERANCE = 20
+
+# What lettering() gives where the stored figures were drawn. Where it gives
+# anything else, marks may move by so many pixels; text is mostly grey.
+STORED_LETTERING = "057d0f93c21a"
+COLOUR_REACH = 2
+GREY_REACH = 6
 
 
 @pytest.hookimpl(wrapper=True)
@@ -33,8 +46,64 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None]:
 
 def difference(stored: str, fresh: str) -> str:
     """Say how two base64 PNG images differ, if beyond the tolerance."""
-    old, new = (imread(BytesIO(b64decode(png))) for png in (stored, fresh))
-    if old.shape != new.shape:
-        return f"its size was {old.shape[:2]} and is {new.shape[:2]}"
-    changed = np.sum(np.abs(old - new).max(axis=-1) > SHADE_TOLERANCE)
-    return f"{changed} pixels differ" if changed > PIXEL_TOLERANCE else ""
+    old, new = (
+        Image.open(BytesIO(b64decode(png))).convert("RGBA")
+        for png in (stored, fresh)
+    )
+    fault = exact_difference(old, new)
+    if fault and lettering() != STORED_LETTERING:
+        return difference_but_for_lettering(old, new)
+    return fault
+
+
+def exact_difference(old: Image.Image, new: Image.Image) -> str:
+    if old.size != new.size:
+        return f"its size was {old.size} and is {new.size}"
+    return _verdict(_unmatched(_shades(old), _shades(new), reach=0))
+
+
+def difference_but_for_lettering(old: Image.Image, new: Image.Image) -> str:
+    """Allow for text of another shape, and for the layout that it shifts."""
+    if np.abs(np.subtract(old.size, new.size)).max() <= GREY_REACH:
+        new = new.resize(old.size)
+    if old.size != new.size:
+        return exact_difference(old, new)
+    shades = _shades(old), _shades(new)
+    tints = (s[..., :3] - s[..., :3].mean(-1, keepdims=True) for s in shades)
+    return _verdict(
+        _unmatched(*shades, reach=GREY_REACH)
+        | _unmatched(*tints, reach=COLOUR_REACH)
+    )
+
+
+def lettering() -> str:
+    """Fingerprint the way that text is drawn here."""
+    with rc_context():
+        theme.setup()
+        figure = Figure(figsize=(4, 1), dpi=200)
+        figure.text(0, 0.2, "Class 0123456789, 类别\n$E_{in}(w^2)$")
+        canvas = FigureCanvasAgg(figure)
+        canvas.draw()
+    return sha256(canvas.buffer_rgba()).hexdigest()[:12]
+
+
+def _shades(image: Image.Image) -> NDArray[np.floating]:
+    return np.asarray(image, np.float32) / 255
+
+
+def _unmatched(*pair: NDArray[np.floating], reach: int) -> NDArray[np.bool_]:
+    """Mark each pixel that is unlike all the other image's within reach."""
+    size = (2 * reach + 1, 2 * reach + 1, 1)
+    beyond = [
+        np.maximum(
+            one - maximum_filter(other, size),
+            minimum_filter(other, size) - one,
+        )
+        for one, other in (pair, pair[::-1])
+    ]
+    return np.max(beyond, axis=(0, -1)) > SHADE_TOLERANCE
+
+
+def _verdict(changed: NDArray[np.bool_]) -> str:
+    count = changed.sum()
+    return f"{count} pixels differ" if count > PIXEL_TOLERANCE else ""

@@ -1,19 +1,24 @@
 """The look that all figures share."""
 
+import locale
+import os
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
+import matplotlib
 import matplotlib.pyplot as plt
 from cycler import cycler
 from matplotlib.axes import Axes
-from matplotlib.font_manager import fontManager
+from matplotlib.font_manager import fontManager, get_font
 from noto_cjk_sans_otc import FONT_PATH
 
 from linmod.language import set_language
 from linmod.palette import FAINT, INK, LINE_COLORS, MUTED
 
 WIDTH = 6.6
+FONT = "Noto Sans CJK SC"
 THEME: dict[Any, Any] = {
     "axes.axisbelow": True,
     "axes.edgecolor": MUTED,
@@ -28,7 +33,7 @@ THEME: dict[Any, Any] = {
     "figure.facecolor": "white",
     "figure.figsize": (WIDTH, 3.6),
     # The font has Latin letters too, and no bold face.
-    "font.family": ["Noto Sans CJK SC", "DejaVu Sans"],
+    "font.family": [FONT, "DejaVu Sans"],
     "font.size": 12,
     "grid.color": FAINT,
     "legend.columnspacing": 1.3,
@@ -57,6 +62,7 @@ def setup(language: str = "en") -> None:
     """
     set_language(language)
     _add_font()
+    _ignore_the_locale()
     if "inline" in plt.get_backend():
         inline = import_module("matplotlib_inline.backend_inline")
         inline.set_matplotlib_formats("retina")
@@ -108,4 +114,32 @@ def verbatim(label: object) -> str:
 
 @cache
 def _add_font() -> None:
-    fontManager.addfont(str(FONT_PATH))
+    whole = matplotlib.__version_info__ >= (3, 11)
+    fontManager.addfont(str(FONT_PATH if whole else _chinese_face()))
+
+
+def _chinese_face() -> Path:
+    """Save the face alone, for a matplotlib that would read the Japanese."""
+    from fontTools.ttLib import TTCollection
+
+    saved = Path(matplotlib.get_cachedir(), "linmod-chinese.otf")
+    if not saved.exists():
+        # Another kernel must never find half a file.
+        unfinished = saved.with_suffix(f".{os.getpid()}")
+        with TTCollection(FONT_PATH, lazy=True) as faces:
+            named = {face["name"].getDebugName(1): face for face in faces}
+            named[FONT].save(unfinished)
+        unfinished.replace(saved)
+    return saved
+
+
+def _ignore_the_locale() -> None:
+    # The font has taller digits for these languages, and matplotlib's shaper
+    # keeps the language of the locale in which it first ran. The setting
+    # text.language would not reach measurements, or text of several lines.
+    system = locale.setlocale(locale.LC_CTYPE)
+    if system.startswith(("ja", "ko", "zh")):
+        font = get_font(fontManager.findfont(FONT))
+        locale.setlocale(locale.LC_CTYPE, "C")
+        font.set_text("0")
+        locale.setlocale(locale.LC_CTYPE, system)

@@ -3,13 +3,16 @@
 from base64 import b64decode, b64encode
 from io import BytesIO
 
+import matplotlib.pyplot as plt
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from PIL import Image
 
-from book.authoring import checks, notebooks
+from book.authoring import checks, nbval_figures, notebooks
 from book.authoring.sync import sync
+from linmod import plots
+from tests.site.built import require
 
 CELLS = {
     "setup": "from linmod import plots\n"
@@ -74,6 +77,38 @@ def test_nbval_catches_a_moved_point_a_new_number_and_a_false_claim(
             *(f"FAILED faulty.ipynb::Cell {n}*" for n in (1, 2, 3)),
         ]
     )
+
+
+def drawn(height=0.5, title="45 updates"):
+    plots.setup("en")
+    ax = plots.figure()
+    plots.points([[0, 0], [1, 1], [0.5, height]], [0, 1, 1], ax)
+    ax.set_title(title)
+    file = BytesIO()
+    ax.figure.savefig(file, dpi=200, bbox_inches="tight")
+    return b64encode(file.getvalue())
+
+
+def test_a_changed_digit_is_caught_where_the_figures_were_drawn():
+    here = nbval_figures.lettering()
+    require(
+        here == nbval_figures.STORED_LETTERING,
+        f"Text is drawn otherwise here. If the stored figures are too, set "
+        f"STORED_LETTERING to {here}.",
+    )
+    assert nbval_figures.difference(drawn(), drawn(title="46 updates"))
+
+
+@pytest.mark.parametrize(
+    "rendering", [{"text.hinting": "no_hinting"}, {"text.antialiased": False}]
+)
+def test_other_lettering_passes_and_hides_no_moved_point(rendering):
+    stored = drawn()
+    with plt.rc_context(rendering):
+        same, moved = drawn(), drawn(height=0.51)
+        assert same != stored
+        assert not nbval_figures.difference(stored, same)
+        assert "pixels differ" in nbval_figures.difference(stored, moved)
 
 
 def test_synced_twins_are_sound(english, chinese):
