@@ -9,7 +9,8 @@ book: $(READY)
 
 # Some tests read the built pages. Two workers fill two cores without threads.
 test: book
-	OMP_NUM_THREADS=1 $(BIN)/pytest --nbval --nbval-current-env -n 2 --dist loadfile
+	OMP_NUM_THREADS=1 PYTHONWARNDEFAULTENCODING=1 \
+	  $(BIN)/pytest --nbval --nbval-current-env -n 2 --dist loadfile
 
 # JupyterLab hides the explorers of a notebook that it does not trust.
 lab: $(READY)
@@ -34,16 +35,18 @@ lint: $(READY)
 	$(BIN)/mypy
 
 bench: $(READY)
-	$(BIN)/python -m pip install -q -c constraints.txt -e ".[bench]"
+	$(BIN)/python -m pip install -c constraints.txt -e ".[bench]"
 	$(BIN)/python -m benchmarks --write
 
 clean:
 	rm -rf _build
 
 # The path is in full, so that git diff works outside the environment too.
-$(READY): pyproject.toml constraints.txt
-	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install -q -c constraints.txt -e ".[book,test]"
+$(READY): pyproject.toml constraints.txt $(BIN)/python
+	$(PYTHON) install.py
 	-test ! -e .git || git config diff.jupyternotebook.command \
 	  '"$(CURDIR)/$(BIN)/git-nbdiffdriver" diff'
 	touch $@
+
+# A link to a Python that has been removed counts as missing.
+$(BIN)/python: ;

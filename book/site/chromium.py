@@ -1,15 +1,31 @@
 """Find and start the Chromium that prints and tests the book."""
 
+import os
 import shutil
 
 from playwright.sync_api import Browser, Playwright
 
 NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
-MISSING = f"Chromium is not on PATH (looked for {', '.join(NAMES)})."
+# The installers for macOS and Windows put nothing on PATH.
+PLACES = (
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
+    "${ProgramFiles}/Google/Chrome/Application/chrome.exe",
+    "${LocalAppData}/Google/Chrome/Application/chrome.exe",
+    "${ProgramFiles(x86)}/Microsoft/Edge/Application/msedge.exe",
+)
+MISSING = (
+    "Found no Chromium, Chrome or Edge. Install one, or set LINMOD_BROWSER "
+    "to the path of its program."
+)
 
 
 def find() -> str | None:
-    return next(filter(None, map(shutil.which, NAMES)), None)
+    if chosen := os.environ.get("LINMOD_BROWSER"):
+        return shutil.which(chosen)
+    candidates = [*NAMES, *map(os.path.expandvars, PLACES)]
+    return next(filter(None, map(shutil.which, candidates)), None)
 
 
 def launch(playwright: Playwright) -> Browser:

@@ -16,6 +16,7 @@ NAME = "linmod-notebooks"
 BESIDE_THE_NOTEBOOKS = [
     Path(__file__).with_name("README.txt"),
     Path(__file__).with_name("start.py"),
+    ROOT / "install.py",
     ROOT / "constraints.txt",
     ROOT / "LICENSE",
 ]
