@@ -7,6 +7,7 @@ from typing import Any
 
 from linmod.exercises.errors import remedy
 from linmod.exercises.grading import Verdict
+from linmod.exercises.printout import say
 from linmod.language import tr
 from linmod.plots.explorer import Explorer
 
@@ -22,7 +23,7 @@ _FOLD = """<details class="linmod-answer"><summary>{summary}</summary>
 
 def report(verdict: Verdict, pictures: Sequence[Explorer]) -> None:
     """Print the verdict and, in a notebook, show its pictures."""
-    print(verdict.message)
+    say(verdict.message)
     if _shell():
         for picture in pictures:
             sys.modules["IPython.display"].display(picture)

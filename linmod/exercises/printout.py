@@ -10,6 +10,16 @@ from linmod.language import tr
 
 MAX_LINES = 20
 MAX_CHARACTERS = 1500
+_PLAIN = str.maketrans({"✓": "[OK]", "✗": "[X]", "−": "-", "…": "..."})
+
+
+def say(message: str) -> None:
+    """Print a message of ours, even where the output is not Unicode."""
+    try:
+        print(message)
+    except UnicodeEncodeError:
+        plain, encoding = message.translate(_PLAIN), sys.stdout.encoding
+        print(plain.encode(encoding, "backslashreplace").decode(encoding))
 
 
 class _Beginning(io.StringIO):
@@ -41,4 +51,4 @@ def brief_prints() -> Iterator[None]:
         if stream.getvalue()[-1:] not in "\n":
             print()
         if stream.cut:
-            print(tr("… Your code printed more, which is left out."))
+            say(tr("… Your code printed more, which is left out."))

@@ -66,7 +66,7 @@ def nginx(folder):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     settings = NGINX.format(types=STOCK_TYPES, port=port, site=SITE)
-    (folder / "nginx.conf").write_text(settings)
+    (folder / "nginx.conf").write_text(settings, "utf-8")
     with running(*command, "-e", "stderr") as process:
         # It writes this file once it is listening.
         while not (folder / "nginx.pid").exists():

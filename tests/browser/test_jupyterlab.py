@@ -37,7 +37,7 @@ def lab(tmp_path):
             assert server.poll() is None
             time.sleep(0.2)
         (details,) = found[0].parent.glob("jpserver-*.json")
-        url = json.loads(details.read_text())["url"]
+        url = json.loads(details.read_text("utf-8"))["url"]
         yield f"{url}lab/tree/lesson.ipynb?token={token}"
     finally:
         server.terminate()

@@ -39,7 +39,7 @@ def firefox(origin):
 def webkit(_):
     path = program("WebKitWebDriver")
     screen = [program("Xvfb"), "-displayfd", "1", "-nolisten", "tcp"]
-    with running(*screen, stdout=subprocess.PIPE, text=True) as xvfb:
+    with running(*screen, stdout=subprocess.PIPE, encoding="utf-8") as xvfb:
         variables = os.environ | {
             "DISPLAY": f":{xvfb.stdout.readline().strip()}",
             # Without a graphics card, compositing only costs time.

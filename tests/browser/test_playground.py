@@ -66,7 +66,7 @@ def test_a_copied_link_keeps_its_picture_in_the_other_language(phone):
 
 def test_released_links_open_whole(desktop):
     assert set(RELEASED_METHODS.split()) <= METHODS.keys()
-    for link in RELEASED_LINKS.read_text().split():
+    for link in RELEASED_LINKS.read_text("utf-8").split():
         fields = parse_qs(link[1:], keep_blank_values=True)
         triples = re.findall(r"(-?\d+)_(-?\d+)_(\d)", fields["points"][0])
         page = desktop.open("playground", query=link)

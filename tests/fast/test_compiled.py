@@ -77,7 +77,9 @@ def test_a_compiled_update_of_the_wrong_shape_is_refused():
 
 def printed_by(code, **options):
     command = [sys.executable, "-c", code]
-    return subprocess.check_output(command, text=True, **options).split()
+    return subprocess.check_output(
+        command, encoding="utf-8", **options
+    ).split()
 
 
 def test_a_small_fit_does_not_load_the_compiler():

@@ -29,7 +29,9 @@ def test_the_contents_list_every_source():
 
 def test_ids_come_from_headings_and_never_repeat(tmp_path):
     page = tmp_path / "page.md"
-    page.write_text("# A b\n\n```\n# comment\n```\n\n## A b\n\n## ?\n")
+    page.write_text(
+        "# A b\n\n```\n# comment\n```\n\n## A b\n\n## ?\n", "utf-8"
+    )
     assert list(section_ids(page)) == ["a-b", "a-b-2", "section"]
 
 

@@ -30,12 +30,12 @@ ZIP = SITE / "_assets" / "linmod-notebooks.zip"
 def test_a_changed_file_gets_a_new_address_in_an_unchanged_page(tmp_path):
     page, script = tmp_path / "page.html", tmp_path / "a.js"
     prose = '<code>src="a.js"</code><a href="https://example.org/a.js">'
-    page.write_text(f'<script src="a.js"></script>{prose}')
+    page.write_text(f'<script src="a.js"></script>{prose}', "utf-8")
     pages = []
     for source in "old", "old", "new":
-        script.write_text(source)
+        script.write_text(source, "utf-8")
         versions.stamp(tmp_path)
-        pages.append(page.read_text())
+        pages.append(page.read_text("utf-8"))
     assert pages[0] == pages[1] != pages[2]
     stamped = f'<script src="a.js?v={versions.version(script)}"></script>'
     assert pages[2] == stamped + prose
@@ -69,7 +69,7 @@ def test_the_published_pages_link_to_their_pdf_and_the_zip(tmp_path):
     require_site()
     pdfs = {name: tmp_path / f"linmod-{name}.pdf" for name in EDITIONS}
     for language, pdf in pdfs.items():
-        pdf.write_text(language)
+        pdf.write_text(language, "utf-8")
     site = tmp_path / "site"
     publish.assemble(SITE, pdfs, site)
     assert (site / ".nojekyll").exists()
@@ -79,7 +79,7 @@ def test_the_published_pages_link_to_their_pdf_and_the_zip(tmp_path):
             assert not read(language, name).select(".downloads [href*='.pdf']")
             links = parse(edition / f"{name}.html").select("nav.downloads a")
             pdf, notebooks = (urlsplit(link["href"]) for link in links[:2])
-            assert (edition / pdf.path).read_text() == language
+            assert (edition / pdf.path).read_text("utf-8") == language
             assert pdf.query
             assert (edition / notebooks.path).read_bytes() == ZIP.read_bytes()
 
@@ -87,7 +87,7 @@ def test_the_published_pages_link_to_their_pdf_and_the_zip(tmp_path):
 @pytest.mark.parametrize("url", ["https://example.org/linmod", "", None])
 def test_the_repository_is_linked_if_it_is_named(tmp_path, url):
     named = "title: A" if url is None else f"repository: {{url: '{url}'}}"
-    (tmp_path / "_config.yml").write_text(named)
+    (tmp_path / "_config.yml").write_text(named, "utf-8")
     theme = Environment(loader=FileSystemLoader(assets.SITE / "theme"))
     html = theme.get_template("page.html").render(
         repository=editions.repository(tmp_path),
@@ -156,7 +156,9 @@ def test_the_zips_instructions_work_in_a_fresh_environment(unpacked, tmp_path):
     start = [sys.executable, unpacked / "start.py", "--version"]
     assert "Installing" in run(*start)
     lab = run(*start)
-    assert f"jupyterlab=={lab}" in (ROOT / "constraints.txt").read_text()
+    assert f"jupyterlab=={lab}" in (ROOT / "constraints.txt").read_text(
+        "utf-8"
+    )
 
     chapter = unpacked / "chapters" / "zh" / f"{CHAPTERS[0]}.ipynb"
     jupyter = unpacked / ".venv" / "bin" / "jupyter"
