@@ -24,10 +24,12 @@ def test_the_steps_make_the_librarys_tournament():
 
 
 def test_the_tie_rule_shares_the_grey_triangle_among_three_classes():
-    *_, votes = showcase("fit_all_duels")
-    *_, winners = showcase("hold_tournament")
+    case, _, winners = showcase("hold_tournament")
+    step = exercises()["vote_table"]
+    votes = step.view(step.solution, *case)
     grey = votes.steps == multiclass.CONTESTED
     assert set(winners.steps[grey]) == {0, 1, 2}
+    assert votes.wrong.any(), "no point of the picture needs the tie rule"
 
 
 def by_normal_equations(X, y, first, second):

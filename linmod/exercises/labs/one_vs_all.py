@@ -86,7 +86,10 @@ def _one_vs_all_cases(seed: int = 0) -> list[Case]:
 def _verdict_cases(seed: int = 0) -> list[Case]:
     X, y = datasets.ring(5, 10, seed=seed)
     return [
-        (np.array([[-1.0, -1, -1], [-2, 0, 2]]), augment([[-1], [0], [0.25]])),
+        (
+            np.array([[-1.0, -1, -1], [-2, 0, 2]]),
+            augment(np.c_[[-1, 0, 0.25]]),
+        ),
         (np.array([[1.0, 2, -1], [-4, -4, 0]]), augment([[0], [1]])),
         (np.array([[0.0, 0], [50, 60]]), augment([[1], [-1]])),
         (train_one_vs_all(*_in_space(seed), 1, 5)[-1], _in_space(seed)[0]),
@@ -97,7 +100,7 @@ def _verdict_cases(seed: int = 0) -> list[Case]:
 def _probability_cases(seed: int = 0) -> list[Case]:
     W = np.random.default_rng(seed).normal(size=(4, 5))
     return [
-        (np.log([[1.0, 2, 5], [1, 1, 1]]), augment([[0]])),
+        (np.log([[1, 2, 5], [1, 1, 1]]), augment([[0]])),
         (W, _in_space(seed)[0]),
         (np.array([[0.0, 0], [1000, 1001]]), augment([[1], [-1]])),
         _fitted(seed),

@@ -3,6 +3,7 @@
 from itertools import combinations, permutations
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from linmod import datasets, multiclass
 from linmod.arrays import Floats, Ints
@@ -91,17 +92,19 @@ def _tournament_cases(seed: int = 0) -> list[Case]:
             [-1.0, -1, -1, -1e12, -1, -1],
         ]
     )
-    by_hand, *fitted = _vote_cases(seed)
+    by_hand, in_space, (W, X, K) = _vote_cases(seed)
+    in_the_tie = augment(rng.normal(0, 0.3, (12, 2)))
     drawn = rng.normal(size=(4, 10)), augment(rng.normal(size=(40, 3))), 5
     return [
         by_hand,
         (np.r_[np.zeros((1, 6)), ties], augment(np.eye(3)), 4),
         drawn,
-        *fitted,
+        in_space,
+        (W, np.r_[X, in_the_tie], K),
     ]
 
 
-def _leader(votes: Floats) -> Ints:
+def _leader(votes: Ints) -> Ints:
     return multiclass.claims(votes == np.max(votes, axis=1, keepdims=True))
 
 
@@ -132,7 +135,7 @@ def _view_tournament(hold: Function, W: Floats, X: Floats, K: int) -> View:
 
 
 def _duel_labelled(labels: Function, all_rows: bool = False) -> Function:
-    def fit(X: Floats, y: Ints, first: int, second: int) -> Floats:
+    def fit(X: Floats, y: Ints, first: int, second: int) -> ArrayLike:
         rows = np.isin(y, [first, second]) | all_rows
         return np.linalg.lstsq(X[rows], labels(y[rows], second))[0]
 

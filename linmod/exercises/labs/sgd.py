@@ -236,9 +236,20 @@ def _batches_at(share: Function, keep_short: bool = True) -> Function:
     )
 
 
-def _online_scores(X: Floats, y: Floats, eta: float, ahead: int = 0) -> Floats:
-    path = _walk(X, y, np.arange(len(y))[:, None], lambda *_: eta)
-    return np.sum(path[ahead : ahead + len(y)] * X, axis=1)
+def _online_path(X: Floats, y: Floats, eta: float) -> list[Floats]:
+    return _walk(X, y, np.arange(len(y))[:, None], lambda *_: eta)
+
+
+def _online_in_hindsight(X: Floats, y: Floats, eta: float) -> Ints:
+    return sign(X @ _online_path(X, y, eta)[-1])
+
+
+def _online_too_late(X: Floats, y: Floats, eta: float) -> Ints:
+    return sign(np.sum(_online_path(X, y, eta)[1:] * X, axis=1))
+
+
+def _online_scores(X: Floats, y: Floats, eta: float) -> Floats:
+    return np.sum(_online_path(X, y, eta)[:-1] * X, axis=1)
 
 
 EXERCISES = [
@@ -334,13 +345,11 @@ EXERCISES = [
             translatable(
                 "You learn from an example before you predict it, so the "
                 "model has seen the answer. Predict first."
-            ): lambda *case: sign(_online_scores(*case, ahead=1)),
+            ): _online_too_late,
             translatable(
                 "Those predictions all use the final weights. Predict each "
                 "example with the weights at the time when it arrives."
-            ): lambda X, y, eta: sign(
-                X @ _walk(X, y, np.arange(len(y))[:, None], lambda *_: eta)[-1]
-            ),
+            ): _online_in_hindsight,
             translatable(
                 "The first score is exactly 0, which predicts -1. "
                 "np.sign would give 0."
