@@ -58,6 +58,15 @@ def test_chapter_is_a_full_lesson(name):
     assert len(re.findall(r"^\*\*Figure ", text, re.M)) >= 4
     assert "claim(" in text
     assert "**Explorer " in text or name.startswith("11")
+    assert "**Example " in text
+    assert '<p class="pause">' in text
+    assert '<div id="lab"></div>' in text
+    assert text.count("**Step ") >= 2
+    questions = re.findall(r' quiz".*?</div>', text, re.S)
+    assert 3 <= len(questions) <= 4
+    # A reader should not be able to guess from the place.
+    choices = [re.findall('class="(right|wrong)"', q) for q in questions]
+    assert len({kinds.index("right") for kinds in choices}) > 1
 
 
 @pytest.mark.parametrize("name", CHAPTERS)
