@@ -41,7 +41,7 @@ def compare(
             continue
         note = ""
         if verdict.failed and n not in verdict.failed:
-            note = tr("Your code is right here, but not with more features.")
+            note = tr("Your code is right here, but not on every input.")
         elif verdict.failed and n != verdict.failed[0]:
             note = tr("This is another input on which your code fails.")
         quiet, attempts = _Discard(), []

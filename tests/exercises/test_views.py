@@ -62,7 +62,7 @@ def test_a_million_steps_are_thinned_round_the_first_difference():
 def test_a_failure_that_cannot_be_drawn_is_not_shown_as_a_pass():
     step = exercises()["train_pla"]
     _, frame = shown(step, lambda X, *rest: step.solution(X[:, :3], *rest))
-    assert "not with more features" in frame.caption
+    assert "not on every input" in frame.caption
 
 
 def test_the_axes_make_room_for_a_wrong_curve_but_not_without_limit():
