@@ -14,6 +14,7 @@ from book.site import (
     licences,
     numbering,
     playground,
+    progress,
     references,
     search,
     sources,
@@ -26,6 +27,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_html_theme("linmod", str(Path(__file__).parent / "theme"))
     app.connect("config-inited", editions.select_sources)
     app.connect("builder-inited", assets.publish)
+    app.connect("builder-inited", progress.write_list)
     app.connect("builder-inited", takeaway.write_zip)
     # Its presets are fitted by the library, which may have changed.
     app.connect("env-get-outdated", lambda *_: ["playground"])

@@ -2,7 +2,7 @@
 // The second argument lists the files that the worker downloads, as JSON.
 import { build } from "esbuild";
 
-const scripts = ["page", "search", "exercises", "playground", "worker", "volume"];
+const scripts = ["page", "search", "exercises", "progress", "playground", "worker", "volume"];
 const others = ["styles/book.css", "styles/volume.css", "theme/icon.svg"];
 
 // The bundles are classic scripts, since file:// pages cannot load modules.
