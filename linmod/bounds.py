@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linmod.arrays import Floats, Ints
+from linmod.language import tr
 from linmod.linear import augment
 
 MAX_CANDIDATES = 200_000
@@ -47,14 +48,19 @@ def dichotomies(X: ArrayLike) -> Ints:
     """
     X = np.asarray(X, dtype=float)
     if X.ndim != 2 or X.size == 0 or not np.isfinite(X).all():
-        raise ValueError("X must be a finite array of shape (N, d).")
+        raise ValueError(tr("X must be a finite array of shape (N, d)."))
     N, d = X.shape
     dimension = min(d, N - 1)
     if math.comb(N, dimension) * 2 ** (dimension + 1) > MAX_CANDIDATES:
         raise ValueError(
-            f"Listing the dichotomies of {N} points in {d} dimensions "
-            f"passes the limit of {MAX_CANDIDATES:,} candidate labellings. "
-            "growth_function(N, d) counts them without listing them."
+            tr(
+                "Listing the dichotomies of {N} points in {d} dimensions "
+                "passes the limit of {limit:,} candidate labellings. "
+                "growth_function(N, d) counts them without listing them.",
+                N=N,
+                d=d,
+                limit=MAX_CANDIDATES,
+            )
         )
     spread = np.ptp(X, axis=0)
     scaled = (X - X[0]) / np.where(spread > 0, spread, 1.0)
@@ -111,9 +117,11 @@ def vc_bound(N: ArrayLike, d_vc: int, delta: float = 0.05) -> Floats:
     """
     N = np.asarray(N, dtype=float)
     if not np.all(np.isfinite(N) & (N >= 1)):
-        raise ValueError("N must be finite and at least 1.")
+        raise ValueError(tr("N must be finite and at least 1."))
     if not 0 < delta < 1:
-        raise ValueError(f"delta must lie between 0 and 1, not {delta}.")
+        raise ValueError(
+            tr("delta must lie between 0 and 1, not {delta}.", delta=delta)
+        )
     log_growth = np.logaddexp(_count("d_vc", d_vc) * np.log(2 * N), 0.0)
     return np.sqrt(8 / N * (np.log(4 / delta) + log_growth))
 
@@ -127,7 +135,9 @@ def sample_complexity(d_vc: int, epsilon: float, delta: float = 0.05) -> int:
     29300
     """
     if not 0 < epsilon <= 1:
-        raise ValueError(f"epsilon must lie in (0, 1], not {epsilon}.")
+        raise ValueError(
+            tr("epsilon must lie in (0, 1], not {epsilon}.", epsilon=epsilon)
+        )
     N, needed = 0, 1
     while needed > N:
         N = needed
@@ -137,5 +147,11 @@ def sample_complexity(d_vc: int, epsilon: float, delta: float = 0.05) -> int:
 
 def _count(name: str, value: float) -> int:
     if not (isinstance(value, Real) and value >= 1 and value % 1 == 0):
-        raise ValueError(f"{name} must be a whole number from 1, not {value}.")
+        raise ValueError(
+            tr(
+                "{name} must be a whole number from 1, not {value}.",
+                name=name,
+                value=value,
+            )
+        )
     return int(value)

@@ -10,6 +10,8 @@ from linmod import inputs
 from linmod.algebra import ROUNDING, well_conditioned
 from linmod.arrays import Floats
 from linmod.fisher_axes import NO_CORRELATION, Axes, find_axes, shrunk
+from linmod.language import tr
+from linmod.language.relayed import retelling
 from linmod.linear import Linear
 from linmod.scatter import ClassStatistics, class_statistics
 
@@ -40,6 +42,10 @@ def gaussian_rule(
     with np.errstate(divide="ignore"):  # a class not yet seen has prior 0
         b = np.log(priors) - m @ w - (offsets * w).sum(axis=0) / 2
     return Linear(w, b)
+
+
+# Not a decorator, which the chapter's listing would show.
+direction = retelling(direction)
 
 
 def solve_within(
@@ -95,7 +101,9 @@ def criterion(w: ArrayLike, X: ArrayLike, y: ArrayLike) -> float | Floats:
     stats = _statistics(X, y, two_classes=True)
     w, d = inputs.real_array("w", w), stats.means.shape[1]
     if w.ndim not in (1, 2) or len(w) != d:
-        raise ValueError(f"w must have shape ({d},) or ({d}, M): {w.shape}")
+        raise ValueError(
+            tr("w must have shape ({d},) or ({d}, M): {w}", d=d, w=w.shape)
+        )
     inputs.check_finite("w", w)
     gap = (stats.means[1] - stats.means[0]) @ w
     spread = np.sum((stats.within_root @ w) ** 2, axis=0)
@@ -190,8 +198,12 @@ def class_priors(stats: ClassStatistics, priors: ArrayLike | None) -> Floats:
         or abs(priors.sum() - 1) > 1e-6
     ):
         raise ValueError(
-            f"priors must be {len(stats.counts)} positive numbers, one for "
-            f"each class, that sum to 1, not {priors.tolist()}"
+            tr(
+                "priors must be {count} positive numbers, one for each "
+                "class, that sum to 1, not {priors}",
+                count=len(stats.counts),
+                priors=priors.tolist(),
+            )
         )
     priors = priors * (stats.counts > 0)
     return priors / priors.sum()
@@ -211,6 +223,9 @@ def _statistics(
     inputs.check_every_class(stats.counts)
     if two_classes and len(stats.counts) != 2:
         raise ValueError(
-            f"y must have two classes, not {len(stats.counts)}; see `axes`"
+            tr(
+                "y must have two classes, not {count}; see `axes`",
+                count=len(stats.counts),
+            )
         )
     return stats

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linmod.arrays import Floats
+from linmod.language import tr
 from linmod.linear import Linear
 
 Box = tuple[float, float, float, float]
@@ -54,7 +55,7 @@ def angle(u: ArrayLike, v: ArrayLike) -> float:
     norm = np.linalg.norm
     a, b = np.multiply(u, norm(v)), np.multiply(v, norm(u))
     if not a.any():
-        raise ValueError("The zero vector has no direction.")
+        raise ValueError(tr("The zero vector has no direction."))
     return float(np.degrees(2 * np.arctan2(norm(a - b), norm(a + b))))
 
 
@@ -165,7 +166,10 @@ def _outline(polygon: Floats, s: Floats) -> list[tuple[Floats, float]]:
 def _plane_scores(model: Linear, polygon: Floats) -> Floats:
     if len(model.w) != 2:
         raise ValueError(
-            f"Polygons need 2 features, but the model has {len(model.w)}."
+            tr(
+                "Polygons need 2 features, but the model has {count}.",
+                count=len(model.w),
+            )
         )
     # A vertex on the line up to rounding counts as on it; otherwise three
     # lines through one point would leave slivers that differ by machine.
@@ -181,7 +185,9 @@ def _columns(model: Linear) -> tuple[Floats, Floats]:
 
 def _norm(model: Linear) -> float:
     if np.ndim(model.w) != 1:
-        raise ValueError("A hyperplane needs one score, not one per class.")
+        raise ValueError(
+            tr("A hyperplane needs one score, not one per class.")
+        )
     if not np.any(model.w):
-        raise ValueError("w = 0 defines no hyperplane.")
+        raise ValueError(tr("w = 0 defines no hyperplane."))
     return float(np.linalg.norm(model.w))

@@ -15,11 +15,20 @@ from numpy.typing import ArrayLike
 
 from linmod.algebra import typical_size
 from linmod.arrays import Floats, Ints, Labels
+from linmod.language import tr, translatable
+from linmod.language.relayed import retold
 
 MAX_CLASSES = 1000
 
 # The square of a shorter column is too near underflow to work with.
 TINY = 1e-145
+
+HAS_NAN = translatable(
+    "{name} contains NaN at index {index}; drop or fill missing values"
+)
+HAS_INFINITY = translatable(
+    "{name} contains infinity at index {index}; drop or replace it"
+)
 
 
 def real_array(name: str, values: ArrayLike) -> Floats:
@@ -31,10 +40,16 @@ def real_array(name: str, values: ArrayLike) -> Floats:
     try:
         array = np.asarray(values)
         if array.dtype.kind in "cmM":
-            raise TypeError(f"its type is {array.dtype}")
+            raise TypeError(tr("its type is {dtype}", dtype=array.dtype))
         return array.astype(float, copy=False)
     except (TypeError, ValueError) as error:
-        raise ValueError(f"{name} must hold real numbers: {error}") from None
+        raise ValueError(
+            tr(
+                "{name} must hold real numbers: {error}",
+                name=name,
+                error=retold(str(error)),
+            )
+        ) from None
 
 
 def check_finite(name: str, values: Floats) -> None:
@@ -47,18 +62,17 @@ def check_finite(name: str, values: Floats) -> None:
     flat = values.ravel(order="K")
     if isfinite(np.vdot(flat, flat)):
         return
-    for found, what, advice in (
-        (np.isnan, "NaN", "drop or fill missing values"),
-        (np.isinf, "infinity", "drop or replace it"),
-    ):
+    for found, message in (np.isnan, HAS_NAN), (np.isinf, HAS_INFINITY):
         if (bad := found(values)).any():
             index = list(map(int, np.unravel_index(bad.argmax(), bad.shape)))
-            raise ValueError(
-                f"{name} contains {what} at index {index}; {advice}"
-            )
+            raise ValueError(tr(message, name=name, index=index))
     raise ValueError(
-        f"{name} holds values as large as {np.abs(flat).max():.0e}, whose "
-        "squares overflow; rescale it"
+        tr(
+            "{name} holds values as large as {largest:.0e}, whose squares "
+            "overflow; rescale it",
+            name=name,
+            largest=np.abs(flat).max(),
+        )
     )
 
 
@@ -71,12 +85,18 @@ def features(X: ArrayLike) -> Floats:
     X = real_array("X", X)
     if X.ndim != 2:
         raise ValueError(
-            f"X must have shape (examples, features), not {X.shape}; "
-            "for a single feature use X.reshape(-1, 1)"
+            tr(
+                "X must have shape (examples, features), not {found}; for a "
+                "single feature use X.reshape(-1, 1)",
+                found=X.shape,
+            )
         )
     if X.size == 0:
-        missing = "columns" if len(X) else "rows"
-        raise ValueError(f"X has no {missing}: its shape is {X.shape}")
+        raise ValueError(
+            tr("X has no columns: its shape is {found}", found=X.shape)
+            if len(X)
+            else tr("X has no rows: its shape is {found}", found=X.shape)
+        )
     check_finite("X", X)
     return X
 
@@ -91,8 +111,13 @@ def one_per_row(name: str, values: ArrayLike, n_rows: int) -> Any:
     values = np.asarray(values)
     if values.shape != (n_rows,):
         raise ValueError(
-            f"X has {n_rows} rows, so {name} must have shape ({n_rows},), "
-            f"not {values.shape}"
+            tr(
+                "X has {n_rows} rows, so {name} must have shape ({n_rows},), "
+                "not {found}",
+                n_rows=n_rows,
+                name=name,
+                found=values.shape,
+            )
         )
     return values
 
@@ -110,7 +135,10 @@ def binary_data(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
     y = real_array("y", one_per_row("y", y, len(X)))
     if (wrong := np.abs(y) != 1).any():
         raise ValueError(
-            f"the labels y must be -1 or +1, but one is {y[wrong][0]:g}"
+            tr(
+                "the labels y must be -1 or +1, but one is {label:g}",
+                label=y[wrong][0],
+            )
         )
     return X, y
 
@@ -125,8 +153,11 @@ def signs(y: ArrayLike) -> Floats:
     wrong = (y != 1) & (y != -1)
     if wrong.any():
         raise ValueError(
-            f"Labels must be +1 or -1, but y holds {y[wrong].tolist()[0]!r}. "
-            "For labels 0 and 1, pass 2 * y - 1."
+            tr(
+                "Labels must be +1 or -1, but y holds {label!r}. For labels "
+                "0 and 1, pass 2 * y - 1.",
+                label=y[wrong].tolist()[0],
+            )
         )
     return y.astype(float, copy=False)
 
@@ -145,8 +176,12 @@ def labels_for(
     y = np.full(shape, y) if np.ndim(y) == 0 else np.asarray(y)
     if y.shape != shape:
         raise ValueError(
-            f"y must have shape {shape}, a label for each row of X, not "
-            f"{y.shape}"
+            tr(
+                "y must have shape {shape}, a label for each row of X, not "
+                "{found}",
+                shape=shape,
+                found=y.shape,
+            )
         )
     if n_scores is None:
         return signs(y)
@@ -166,18 +201,23 @@ def class_indices(
     """
     y = np.asarray(y)
     if y.ndim != 1 or y.size == 0:
-        raise ValueError(f"y must have shape (N,) with N > 0, not {y.shape}")
+        raise ValueError(
+            tr("y must have shape (N,) with N > 0, not {found}", found=y.shape)
+        )
     if y.dtype.kind not in "iu":
         y = real_array("y", y)
         check_finite("y", y)
         if (y % 1).any():
-            raise ValueError("the labels y must be whole numbers, 0..K-1")
+            raise ValueError(tr("the labels y must be whole numbers, 0..K-1"))
     lowest, highest = int(y.min()), int(y.max())
     K = highest + 1 if n_classes is None else n_classes
     if lowest < 0 or highest >= K:
         raise ValueError(
-            f"the labels y must be 0..{'K-1' if n_classes is None else K - 1}"
-            f", but one is {lowest if lowest < 0 else highest}"
+            tr(
+                "the labels y must be 0..{last}, but one is {label}",
+                last="K-1" if n_classes is None else K - 1,
+                label=lowest if lowest < 0 else highest,
+            )
         )
     check_class_count(K)
     return y.astype(np.intp, copy=False), K
@@ -205,8 +245,12 @@ def check_class_count(n_classes: int) -> None:
     """
     if n_classes > MAX_CLASSES:
         raise ValueError(
-            f"y has {n_classes:,} classes and the limit is {MAX_CLASSES:,}; "
-            "is it an ID column or a measurement?"
+            tr(
+                "y has {n_classes:,} classes and the limit is {limit:,}; is "
+                "it an ID column or a measurement?",
+                n_classes=n_classes,
+                limit=MAX_CLASSES,
+            )
         )
 
 
@@ -234,8 +278,12 @@ def regression_data(X: ArrayLike, targets: ArrayLike) -> tuple[Floats, Floats]:
     X, T = features(X), real_array("targets", targets)
     if T.ndim not in (1, 2) or len(T) != len(X) or T.size == 0:
         raise ValueError(
-            f"X has {len(X)} rows, so targets must have shape ({len(X)},) "
-            f"or ({len(X)}, K), not {T.shape}"
+            tr(
+                "X has {n_rows} rows, so targets must have shape ({n_rows},) "
+                "or ({n_rows}, K), not {found}",
+                n_rows=len(X),
+                found=T.shape,
+            )
         )
     check_finite("targets", T)
     return X, T
@@ -247,11 +295,13 @@ def check_every_class(counts: Floats | Ints) -> None:
     >>> check_every_class(np.array([3, 1]))
     """
     if np.count_nonzero(counts) < 2:
-        raise ValueError("y has only one class; at least two are needed")
+        raise ValueError(tr("y has only one class; at least two are needed"))
     if not counts.all():
         raise ValueError(
-            f"the labels y must be 0..K-1, but class {counts.argmin()} has "
-            "no example"
+            tr(
+                "the labels y must be 0..K-1, but class {k} has no example",
+                k=counts.argmin(),
+            )
         )
 
 
@@ -272,9 +322,9 @@ def example_weights(
         "sample_weight", one_per_row("sample_weight", weights, n_rows)
     )
     if weights.min() < 0:
-        raise ValueError("sample_weight must not be negative")
+        raise ValueError(tr("sample_weight must not be negative"))
     if not weights.any():
-        raise ValueError("sample_weight is zero for every row")
+        raise ValueError(tr("sample_weight is zero for every row"))
     return weights
 
 
@@ -347,15 +397,23 @@ def starting_weights(
     if init is None:
         return start
     if not (hasattr(init, "w") and hasattr(init, "b")):
-        raise ValueError(f"init must be a Linear or None, not {init!r}")
+        raise ValueError(
+            tr("init must be a Linear or None, not {init!r}", init=init)
+        )
     w, b = real_array("init", init.w), real_array("init", init.b)
     if w.shape != shape or b.shape not in ((), shape[1:]):
         raise ValueError(
-            f"init must have weights of shape {shape} and a bias of shape "
-            f"{shape[1:]}, not {w.shape} and {b.shape}"
+            tr(
+                "init must have weights of shape {shape} and a bias of shape "
+                "{bias}, not {w} and {b}",
+                shape=shape,
+                bias=shape[1:],
+                w=w.shape,
+                b=b.shape,
+            )
         )
     if b.any() and not fit_intercept:
-        raise ValueError("init has a bias, but fit_intercept is False")
+        raise ValueError(tr("init has a bias, but fit_intercept is False"))
     start[0], start[1:] = b, w
     check_finite("init", start)
     return start
@@ -381,10 +439,19 @@ def check_number(
         or not 0 <= number <= at_most
         or (positive and number == 0)
     ):
-        limits = "> 0" if positive else ">= 0"
-        limits += f" and <= {at_most:g}" if at_most < inf else ""
+        message = (
+            translatable(
+                "{name} must be a finite number {low} and <= {high:g}, "
+                "not {value!r}"
+            )
+            if at_most < inf
+            else translatable(
+                "{name} must be a finite number {low}, not {value!r}"
+            )
+        )
+        low = "> 0" if positive else ">= 0"
         raise ValueError(
-            f"{name} must be a finite number {limits}, not {value!r}"
+            tr(message, name=name, low=low, high=at_most, value=value)
         )
 
 
@@ -398,7 +465,12 @@ def check_integer(name: str, value: Any, *, at_least: int = 1) -> None:
     whole = isinstance(value, Integral) and not isinstance(value, bool)
     if not whole or value < at_least:
         raise ValueError(
-            f"{name} must be an integer >= {at_least}, not {value!r}"
+            tr(
+                "{name} must be an integer >= {at_least}, not {value!r}",
+                name=name,
+                at_least=at_least,
+                value=value,
+            )
         )
 
 
@@ -406,8 +478,11 @@ def check_no_underflow(A: Floats, lengths: Floats) -> None:
     """Refuse a column of A that varies, but whose squares underflow."""
     if lengths.min() < TINY and A[:, lengths < TINY].any():
         raise ValueError(
-            f"a column of X varies by less than {TINY:g}, so its squares "
-            "underflow; rescale it"
+            tr(
+                "a column of X varies by less than {tiny:g}, so its squares "
+                "underflow; rescale it",
+                tiny=TINY,
+            )
         )
 
 
@@ -416,9 +491,13 @@ def check_within_reach(deviations: Floats, multinomial: bool) -> None:
     distances = np.abs(deviations).max(axis=0) / typical_size(deviations)
     if distances.max() > (1e10 if multinomial else 1e14):
         raise ValueError(
-            f"column {distances.argmax()} of X has a value "
-            f"{distances.max():.0e} times as far out as its others; drop or "
-            "fill it, or use the estimator LogisticRegression"
+            tr(
+                "column {column} of X has a value {times:.0e} times as far "
+                "out as its others; drop or fill it, or use the estimator "
+                "LogisticRegression",
+                column=distances.argmax(),
+                times=distances.max(),
+            )
         )
 
 
@@ -440,4 +519,11 @@ def check_choice(name: str, value: Any, choices: Collection[Any]) -> None:
     """
     if not np.isscalar(value) or value not in choices:
         listed = ", ".join(map(repr, choices))
-        raise ValueError(f"{name} must be one of {listed}, not {value!r}")
+        raise ValueError(
+            tr(
+                "{name} must be one of {listed}, not {value!r}",
+                name=name,
+                listed=listed,
+                value=value,
+            )
+        )

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from linmod.arrays import Floats, Ints
 from linmod.inputs import labels_for
+from linmod.language.relayed import retelling
 
 Seed = int | np.random.Generator | None
 
@@ -59,6 +60,7 @@ class Linear:
         """Score the rows of X (N, d); the result is (N,) or (N, K)."""
         return np.asarray(X, dtype=float) @ self.w + self.b
 
+    @retelling
     def predict(self, X: ArrayLike) -> Ints:
         """Return the sign of one score, or the index of the largest of K."""
         s = self.decision_function(X)

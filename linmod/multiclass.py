@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from linmod import inputs
 from linmod.arrays import Floats, Ints
+from linmod.language import tr
 from linmod.linear import Linear
 
 BinaryFit = Callable[[Floats, Ints], Linear]
@@ -66,9 +67,13 @@ def pairs(K: int) -> list[tuple[int, int]]:
     """
     if K > MAX_TOURNAMENT_CLASSES:
         raise ValueError(
-            f"one-vs-one on {K:,} classes needs {K * (K - 1) // 2:,} "
-            f"classifiers; the limit is {MAX_TOURNAMENT_CLASSES} classes. "
-            "Use one-vs-all"
+            tr(
+                "one-vs-one on {K:,} classes needs {count:,} classifiers; "
+                "the limit is {limit} classes. Use one-vs-all",
+                K=K,
+                count=K * (K - 1) // 2,
+                limit=MAX_TOURNAMENT_CLASSES,
+            )
         )
     return list(combinations(range(K), 2))
 

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from linmod import inputs
 from linmod.arrays import Floats, Ints
+from linmod.language import tr
 from linmod.linear import Linear, Run, Seed, augment, sign
 from linmod.training import History, Progress, epochs
 
@@ -195,7 +196,9 @@ def margin(model: Linear, X: ArrayLike, y: ArrayLike) -> float:
     X, y = inputs.binary_data(X, y)
     length = np.linalg.norm(model.augmented())
     if length == 0:
-        raise ValueError("a model whose weights are all zero has no margin")
+        raise ValueError(
+            tr("a model whose weights are all zero has no margin")
+        )
     return float((y * model.decision_function(X)).min() / length)
 
 
@@ -212,7 +215,10 @@ def mistake_bound(model: Linear, X: ArrayLike, y: ArrayLike) -> float:
     rho = margin(model, X, y)
     if rho <= 0:
         raise ValueError(
-            "the bound needs a model that separates the data, but the "
-            f"margin of this one is {rho:.3g}"
+            tr(
+                "the bound needs a model that separates the data, but the "
+                "margin of this one is {rho:.3g}",
+                rho=rho,
+            )
         )
     return float((augment(X) ** 2).sum(axis=1).max() / rho**2)

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from linmod import inputs
 from linmod.arrays import Floats
+from linmod.language import tr
 
 
 def precision(s: ArrayLike, y: ArrayLike, threshold: float = 0.0) -> float:
@@ -91,11 +92,17 @@ def _checked(
     s, y = inputs.real_array("s", s), inputs.signs(y)
     if s.ndim != 1 or s.shape != y.shape:
         raise ValueError(
-            "s and y must both have shape (N,), a score and a label for each "
-            f"example, not {s.shape} and {y.shape}"
+            tr(
+                "s and y must both have shape (N,), a score and a label for "
+                "each example, not {s} and {found}",
+                s=s.shape,
+                found=y.shape,
+            )
         )
     inputs.check_finite("s", s)
     for label in needs:
         if label not in y:
-            raise ValueError(f"y has no example with the label {label:+}")
+            raise ValueError(
+                tr("y has no example with the label {label:+}", label=label)
+            )
     return s, y

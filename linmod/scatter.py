@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from linmod import inputs
 from linmod.algebra import centre
 from linmod.arrays import Floats, Ints
+from linmod.language import tr
 
 
 def summarise(X: Floats, y: Ints, v: Floats, K: int) -> "ClassStatistics":
@@ -87,8 +88,12 @@ class ClassStatistics:
         """Return the statistics of both sets of examples together."""
         if other.means.shape != self.means.shape:
             raise ValueError(
-                "only statistics of the same (classes, features) merge, not "
-                f"{self.means.shape} and {other.means.shape}"
+                tr(
+                    "only statistics of the same (classes, features) merge, "
+                    "not {own} and {other}",
+                    own=self.means.shape,
+                    other=other.means.shape,
+                )
             )
         K = len(self.counts)
         both = side_by_side([self, other]).relabel(np.arange(2 * K) % K, K)

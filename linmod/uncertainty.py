@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from linmod import inputs
 from linmod.arrays import Floats
+from linmod.language import tr
 from linmod.linear import Linear
 from linmod.logistic import hessian
 
@@ -80,10 +81,11 @@ class Collinear(ValueError):
         self.involved = involved
 
     def __str__(self) -> str:
-        return (
-            f"the weights {self.involved}, counting the bias as 0, have no "
+        return tr(
+            "the weights {involved}, counting the bias as 0, have no "
             "standard errors: their columns are constant or collinear, or "
-            "nearly so"
+            "nearly so",
+            involved=self.involved,
         )
 
 

@@ -18,6 +18,7 @@ from book.site import (
     references,
     search,
     sources,
+    summaries,
     takeaway,
     versions,
 )
@@ -31,6 +32,8 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("builder-inited", takeaway.write_zip)
     # Its presets are fitted by the library, which may have changed.
     app.connect("env-get-outdated", lambda *_: ["playground"])
+    # Ahead of napoleon, which rewrites the docstring.
+    app.connect("autodoc-process-docstring", summaries.prepend, priority=400)
     # Ahead of Sphinx's collectors, which record each section's id.
     app.connect("doctree-read", anchors.use_english_ids, priority=400)
     app.connect("doctree-read", references.link)

@@ -12,6 +12,8 @@ from types import FunctionType
 from typing import Any
 
 from linmod.arrays import Floats, Ints
+from linmod.language import tr
+from linmod.language.relayed import retelling
 
 # Compiling takes about as long as interpreting this many visits to a row.
 # Until a process has made them all, it would not have paid.
@@ -34,12 +36,13 @@ def quickest(loop: Callable[..., Any]) -> Callable[..., Any]:
             try:
                 from numba.core.errors import NumbaError
 
-                return _compiled(loop)(X, y, w, rows, *more)
+                return retelling(_compiled(loop))(X, y, w, rows, *more)
             except ImportError:  # numba has no build for some platforms
                 pass
             except NumbaError:  # an edit may use any Python at all
-                message = (
-                    f"numba cannot compile {loop.__name__}, so it is slow"
+                message = tr(
+                    "numba cannot compile {name}, so it is slow",
+                    name=loop.__name__,
                 )
                 warnings.warn(message, stacklevel=2)
             _interpreted.add(loop)

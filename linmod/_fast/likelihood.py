@@ -16,12 +16,19 @@ from linmod._fast.threads import blocks, threaded_map, total
 from linmod.algebra import column_lengths, typical_size
 from linmod.arrays import Floats, Labels
 from linmod.inputs import check_finite
+from linmod.language import translatable
 from linmod.linear import Linear, Run, augment
 from linmod.logistic import LogisticRun, errors
 from linmod.separation import DECISIVE_LEAD, leads
 
 # Distances from the median, in typical deviations of the column.
 FAR, TOO_FAR = 1e8, 1e13
+
+DIGITS_LOST = translatable(
+    "Column {column} of X has values {times} times as far out as its others, "
+    "in rows of different classes, so the fit has lost its digits. If they "
+    "are codes for missing values, drop or fill them."
+)
 
 
 def maximum_likelihood(
@@ -114,9 +121,6 @@ def despite_far_rows(
     simple = run.w.ndim == 1 and np.all(np.sum(distances > FAR, axis=1) <= 1)
     if simple or distances.max() < TOO_FAR:
         return run, trouble
-    return replace(run, converged=False), (
-        f"Column {distances.max(axis=0).argmax()} of X has values "
-        f"{distances.max():.0e} times as far out as its others, in rows of "
-        "different classes, so the fit has lost its digits. If they are codes "
-        "for missing values, drop or fill them."
+    return replace(run, converged=False), DIGITS_LOST.format(
+        column=distances.max(axis=0).argmax(), times=f"{distances.max():.0e}"
     )

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linmod.arrays import Floats, Ints
+from linmod.language import tr
 from linmod.linear import Seed
 
 
@@ -20,9 +21,17 @@ def split(
     """
     X, y = np.asarray(X), np.asarray(y)
     if len(X) != len(y):
-        raise ValueError(f"X has {len(X)} rows, but y has {len(y)} labels.")
+        raise ValueError(
+            tr(
+                "X has {n_rows} rows, but y has {n_labels} labels.",
+                n_rows=len(X),
+                n_labels=len(y),
+            )
+        )
     if not 0 < test < 1:
-        raise ValueError(f"test must lie between 0 and 1, not {test}.")
+        raise ValueError(
+            tr("test must lie between 0 and 1, not {test}.", test=test)
+        )
     rng, held = np.random.default_rng(seed), np.zeros(len(y), dtype=bool)
     for label in np.unique(y):
         rows = rng.permutation(np.flatnonzero(y == label))

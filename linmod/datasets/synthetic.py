@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linmod.arrays import Floats, Ints
+from linmod.language import tr
 from linmod.linear import Linear, Seed, sign
 
 Sample = tuple[Floats, Ints]
@@ -41,7 +42,7 @@ def separable(
     0.0
     """
     if not (0 <= margin < 1 and 0 <= flip <= 1):
-        raise ValueError("margin must lie in [0, 1), and flip in [0, 1].")
+        raise ValueError(tr("margin must lie in [0, 1), and flip in [0, 1]."))
     rng, truth = np.random.default_rng(seed), target(d)
     X = np.empty((0, d))
     while len(X) < n:

@@ -30,6 +30,8 @@ from linmod.inputs import (
     real_array,
     weighted_rows,
 )
+from linmod.language import tr
+from linmod.language.relayed import retelling
 from linmod.linear import Linear
 from linmod.losses import log_softmax, softmax
 
@@ -61,6 +63,9 @@ class Classifier(ClassifierMixin, BaseEstimator):
     classes_: Labels
     n_features_in_: int
 
+    score = retelling(ClassifierMixin.score)
+    set_params = retelling(BaseEstimator.set_params)
+
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(migration.upgraded(type(self), state))
 
@@ -86,9 +91,11 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def _encoded(self, X: Floats, y: Labels, weights: Floats | None) -> Data:
         """Finish `_training_data`, given the checked `_rows`."""
-        source = "y" if weights is None else "y, where the weight is > 0,"
+        complaint = (
+            labels.ONE_CLASS if weights is None else labels.ONE_WEIGHTED
+        )
         X, y, weights = weighted_rows(X, y, weights)
-        self.classes_, y = labels.encode(y, source)
+        self.classes_, y = labels.encode(y, complaint)
         return X, y, weights
 
     def _batch_data(
@@ -103,8 +110,10 @@ class Classifier(ClassifierMixin, BaseEstimator):
         self.classes_ = labels.declared(classes, known)
         if isinstance(getattr(self, "class_weight", None), str):
             raise ValueError(
-                "partial_fit cannot count the classes of a whole stream, so "
-                "class_weight must be a dict from labels to weights"
+                tr(
+                    "partial_fit cannot count the classes of a whole stream, "
+                    "so class_weight must be a dict from labels to weights"
+                )
             )
         X, y, weights = weighted_rows(
             *self._rows(
@@ -113,6 +122,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         )
         return X, labels.encode_batch(y, self.classes_), weights
 
+    @retelling
     def _new_data(self, X: ArrayLike) -> Floats:
         """Check the rows that a fitted estimator is asked about."""
         check_is_fitted(self)
@@ -120,6 +130,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         check_finite("X", X)
         return X
 
+    @retelling
     def _rows(
         self,
         X: Any,
@@ -131,7 +142,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
     ) -> tuple[Floats, Labels, Floats | None]:
         if y is None:
             raise ValueError(
-                "fitting requires y to be passed, but the target y is None"
+                tr("fitting requires y to be passed, but the target y is None")
             )
         X = self._validate(X, reset=reset)
         y = one_per_row("y", labels.as_labels(y), len(X))
@@ -152,7 +163,7 @@ def _check_columns(frame: Any) -> None:
     """Refuse, by name, a pandas column that does not hold numbers."""
     for j, (name, dtype) in enumerate(frame.dtypes.items()):
         if dtype.kind not in "biuf":
-            real_array(f"column {name!r} of X", frame.iloc[:, j])
+            real_array(tr("column {name!r} of X", name=name), frame.iloc[:, j])
 
 
 class LinearClassifier(Classifier):

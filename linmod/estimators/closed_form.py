@@ -11,6 +11,7 @@ from linmod._fast.threads import threaded_map
 from linmod.arrays import Floats, Ints
 from linmod.estimators.base import LinearClassifier, all_or_nothing
 from linmod.estimators.defaults import too_few_rows
+from linmod.language import tr
 from linmod.linear import Linear
 from linmod.multiclass import pairs, rest_labels
 from linmod.scatter import ClassStatistics, row_weight, side_by_side
@@ -54,8 +55,11 @@ class ClosedFormClassifier(LinearClassifier):
         """
         if hasattr(self, "coef_") and not hasattr(self, "statistics_"):
             raise ValueError(
-                "this classifier kept no statistics to continue from: they "
-                "were deleted, or it was fitted inside OneVsAll or OneVsOne"
+                tr(
+                    "this classifier kept no statistics to continue from: "
+                    "they were deleted, or it was fitted inside OneVsAll or "
+                    "OneVsOne"
+                )
             )
         X, y, weights = self._batch_data(X, y, classes, sample_weight)
         self._learn(X, y, weights, getattr(self, "statistics_", None))

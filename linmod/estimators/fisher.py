@@ -21,6 +21,8 @@ from linmod.estimators.closed_form import (
 from linmod.estimators.defaults import is_auto
 from linmod.fisher_axes import Axes, find_axes
 from linmod.inputs import check_integer
+from linmod.language import tr
+from linmod.language.relayed import retelling
 from linmod.linear import Linear
 from linmod.scatter import ClassStatistics
 
@@ -77,6 +79,10 @@ class FisherDiscriminant(
     >>> model.explained_variance_ratio_.round(4), model.score(X, y)
     (array([0.9912, 0.0088]), 0.98)
     """
+
+    get_feature_names_out = retelling(
+        ClassNamePrefixFeaturesOutMixin.get_feature_names_out
+    )
 
     def __init__(
         self,
@@ -138,7 +144,11 @@ class FisherDiscriminant(
         check_integer("n_components", self.n_components)
         if self.n_components > available:
             raise ValueError(
-                f"n_components={self.n_components}, but there are only "
-                f"min(classes - 1, features) = {available} axes"
+                tr(
+                    "n_components={asked}, but there are only min(classes - "
+                    "1, features) = {available} axes",
+                    asked=self.n_components,
+                    available=available,
+                )
             )
         return self.n_components

@@ -20,6 +20,7 @@ from linmod.inputs import (
     real_array,
     starting_weights,
 )
+from linmod.language import tr
 from linmod.linear import Linear, Run
 from linmod.multiclass import rest_labels, stack, unstack
 from linmod.training import Progress
@@ -145,9 +146,15 @@ def _from_array(init: Any, n_scores: int, d: int) -> Linear:
     rows = np.atleast_2d(real_array("init", init))
     if rows.shape not in ((n_scores, d), (n_scores, d + 1)):
         raise ValueError(
-            f"init must be 'zeros', 'least_squares' or an array of shape "
-            f"({n_scores}, {d}), or ({n_scores}, {d + 1}) with the bias "
-            f"first; it has shape {np.shape(init)}"
+            tr(
+                "init must be 'zeros', 'least_squares' or an array of shape "
+                "({n_scores}, {d}), or ({n_scores}, {augmented}) with the "
+                "bias first; it has shape {found}",
+                n_scores=n_scores,
+                d=d,
+                augmented=d + 1,
+                found=np.shape(init),
+            )
         )
     w, b = rows[:, -d:].T, rows[:, :-d].sum(axis=1)
     return Linear(w, b) if n_scores > 1 else Linear(w[:, 0], b[0])

@@ -15,9 +15,22 @@ from linmod.inputs import (
     check_finite,
     check_number,
 )
+from linmod.language import tr, translatable
+from linmod.language.relayed import retelling
 
 # Up to this many classes, a row or two of each may be a deliberate toy.
 FEW_CLASSES = 20
+
+ONE_CLASS = translatable(
+    "y has only one class, {label!r}; at least two are needed"
+)
+ONE_WEIGHTED = translatable(
+    "y, where the weight is > 0, has only one class, {label!r}; at least two "
+    "are needed"
+)
+ONE_DECLARED = translatable(
+    "classes has only one class, {label!r}; at least two are needed"
+)
 
 
 def as_labels(y: Any) -> Labels:
@@ -40,8 +53,10 @@ def as_labels(y: Any) -> Labels:
         check_finite("y", y.astype(float, copy=False))
     if y.dtype.kind == "c" or (y.dtype.kind == "f" and (y != y.round()).any()):
         raise ValueError(
-            "Unknown label type: y is continuous, as in regression; a "
-            "classifier needs classes"
+            tr(
+                "Unknown label type: y is continuous, as in regression; a "
+                "classifier needs classes"
+            )
         )
     return y
 
@@ -60,14 +75,20 @@ def _of_one_type(y: Labels) -> Labels:
     if len(types) > 1 or not isinstance(y[0], Hashable):
         names = ", ".join(sorted(kind.__name__ for kind in types))
         raise ValueError(
-            f"the labels y must be all text or all numbers, not {names}"
+            tr(
+                "the labels y must be all text or all numbers, not {names}",
+                names=names,
+            )
         )
     return y
 
 
 def _missing(row: int) -> ValueError:
     return ValueError(
-        f"y has a missing label (NaN or None) in row {row}; drop that row"
+        tr(
+            "y has a missing label (NaN or None) in row {row}; drop that row",
+            row=row,
+        )
     )
 
 
@@ -93,48 +114,55 @@ def distinct(y: Labels) -> tuple[Labels, Ints]:
     return classes, np.searchsorted(classes, y)
 
 
-def encode(y: Labels, source: str) -> tuple[Labels, Ints]:
+def encode(y: Labels, complaint: str) -> tuple[Labels, Ints]:
     """Like `distinct`, for the labels of a whole training set.
 
-    ``source`` is what an error calls them.
+    ``complaint`` is the message for a single class.
     """
     classes, indices = distinct(y)
-    check_classes(classes, source)
+    check_classes(classes, complaint)
     if len(classes) > max(FEW_CLASSES, len(y) // 2):
         raise ValueError(
-            f"y has {len(classes):,} classes in {len(y):,} rows; is it an ID "
-            f"column or a measurement? Beyond {FEW_CLASSES} classes, the "
-            "limit is one class for every two rows"
+            tr(
+                "y has {count:,} classes in {n_labels:,} rows; is it an ID "
+                "column or a measurement? Beyond {few} classes, the limit is "
+                "one class for every two rows",
+                count=len(classes),
+                n_labels=len(y),
+                few=FEW_CLASSES,
+            )
         )
     return classes, indices
 
 
-def check_classes(classes: Labels, source: str) -> None:
+def check_classes(classes: Labels, complaint: str) -> None:
     """Refuse too few classes, or too many."""
     if len(classes) < 2:
-        raise ValueError(
-            f"{source} has only one class, {classes.tolist()[0]!r}; at "
-            "least two are needed"
-        )
+        raise ValueError(tr(complaint, label=classes.tolist()[0]))
     check_class_count(len(classes))
 
 
+@retelling
 def declared(classes: ArrayLike | None, known: Labels | None) -> Labels:
     """Return the classes of a stream, which its first batch must declare."""
     if classes is None:
         if known is None:
             raise ValueError(
-                "classes must be passed on the first call to partial_fit"
+                tr("classes must be passed on the first call to partial_fit")
             )
         return known
     if np.size(classes) == 0:
-        raise ValueError("classes is empty")
+        raise ValueError(tr("classes is empty"))
     classes, _ = distinct(as_labels(classes))
-    check_classes(classes, "classes")
+    check_classes(classes, ONE_DECLARED)
     if known is not None and classes.tolist() != known.tolist():
         raise ValueError(
-            f"classes={classes.tolist()} is not the same as on the first "
-            f"call, {known.tolist()}"
+            tr(
+                "classes={classes} is not the same as on the first call, "
+                "{known}",
+                classes=classes.tolist(),
+                known=known.tolist(),
+            )
         )
     return classes
 
@@ -149,8 +177,12 @@ def encode_batch(y: Labels, classes: Labels) -> Ints:
     position = {label: k for k, label in enumerate(classes.tolist())}
     if new := [label for label in present.tolist() if label not in position]:
         raise ValueError(
-            f"y has labels {new[:10]} that are not among the declared "
-            f"classes {classes.tolist()}"
+            tr(
+                "y has labels {new} that are not among the declared classes "
+                "{classes}",
+                new=new[:10],
+                classes=classes.tolist(),
+            )
         )
     return np.array([position[label] for label in present.tolist()])[indices]
 
@@ -173,8 +205,11 @@ def weighted(
         return weights * (each / np.where(totals > 0, totals, 1))[indices]
     if not isinstance(class_weight, dict):
         raise ValueError(
-            "class_weight must be None, 'balanced' or a dict from labels to "
-            f"weights, not {class_weight!r}"
+            tr(
+                "class_weight must be None, 'balanced' or a dict from labels "
+                "to weights, not {class_weight!r}",
+                class_weight=class_weight,
+            )
         )
     for label, weight in class_weight.items():
         check_number(f"class_weight[{label!r}]", weight)
@@ -182,10 +217,13 @@ def weighted(
     names = set((classes if known is None else known).tolist())
     if (stray := class_weight.keys() - names) and names - class_weight.keys():
         raise ValueError(
-            f"class_weight names {list(stray)}, but the classes are "
-            f"{sorted(names)}"
+            tr(
+                "class_weight names {stray}, but the classes are {classes}",
+                stray=list(stray),
+                classes=sorted(names),
+            )
         )
     factors = [class_weight.get(label, 1.0) for label in classes.tolist()]
     if not any(factors):
-        raise ValueError("class_weight is zero for every label in y")
+        raise ValueError(tr("class_weight is zero for every label in y"))
     return weights * np.array(factors)[indices]

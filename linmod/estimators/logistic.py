@@ -29,6 +29,7 @@ from linmod.inputs import (
     check_integer,
     check_number,
 )
+from linmod.language import translatable
 from linmod.linear import Linear, Run
 from linmod.scatter import row_weight
 
@@ -41,14 +42,16 @@ VANISHING = 1e-4
 # A likelihood whose maximum takes more steps than this is all but flat.
 PATIENCE = 200
 
-SEPARATED = (
+SEPARATED = translatable(
     "Complete or quasi-complete separation: a hyperplane separates some "
     "classes, so no finite weights maximise the likelihood, and the size of "
     "these weights and of their probabilities means nothing. Leave alpha and "
     "solver at 'auto', or set alpha > 0."
 )
-UNFINISHED = "The solver did not converge. Raise max_iter, tol or alpha."
-DESCENT_UNFINISHED = (
+UNFINISHED = translatable(
+    "The solver did not converge. Raise max_iter, tol or alpha."
+)
+DESCENT_UNFINISHED = translatable(
     "Gradient descent did not converge. If its steps are too large, lower "
     "learning_rate or set it to 'auto'; if they are too small, raise "
     "max_iter. Or use solver='auto'."

@@ -14,6 +14,7 @@ from linmod.estimators.iterative import IterativeClassifier, seed_of
 from linmod.estimators.least_squares import LeastSquaresClassifier
 from linmod.estimators.warning import warn
 from linmod.inputs import check_choice
+from linmod.language import translatable
 from linmod.linear import Linear, Run
 from linmod.training import Progress
 
@@ -97,10 +98,12 @@ class Perceptron(IterativeClassifier):
         self.n_updates_ = run.n_updates
         if not run.converged:
             warn(
-                "PLA still makes mistakes, so its last weights may be poor. "
-                "If the classes are not linearly separable, use Pocket or "
-                "LogisticRegression. If they are, standardise the features "
-                "or raise max_epochs and max_updates."
+                translatable(
+                    "PLA still makes mistakes, so its last weights may be "
+                    "poor. If the classes are not linearly separable, use "
+                    "Pocket or LogisticRegression. If they are, standardise "
+                    "the features or raise max_epochs and max_updates."
+                )
             )
         return self
 

@@ -24,6 +24,7 @@ from linmod.estimators.base import Classifier, LinearClassifier, all_or_nothing
 from linmod.estimators.closed_form import ClosedFormClassifier
 from linmod.estimators.warning import held_back, warn
 from linmod.inputs import check_choice, check_finite
+from linmod.language import get_language, set_language, tr
 from linmod.linear import Linear
 from linmod.scatter import ClassStatistics
 
@@ -105,22 +106,33 @@ class Reduction(MetaEstimatorMixin, Classifier):
     def _check_parameters(self, *, weighted: bool) -> None:
         check_choice("verbose", self.verbose, (True, False))
         if not isinstance(self.n_jobs, int | np.integer | None):
-            raise ValueError(f"n_jobs must be an integer: {self.n_jobs!r}")
+            raise ValueError(
+                tr("n_jobs must be an integer: {value!r}", value=self.n_jobs)
+            )
         if isinstance(self.estimator, type) or not all(
             hasattr(self.estimator, name) for name in ("fit", "get_params")
         ):
             raise ValueError(
-                "estimator must be a scikit-learn classifier, such as "
-                f"LogisticRegression(), not {self.estimator!r}"
+                tr(
+                    "estimator must be a scikit-learn classifier, such as "
+                    "LogisticRegression(), not {value!r}",
+                    value=self.estimator,
+                )
             )
         if is_regressor(self.estimator):
             raise ValueError(
-                "estimator must be a classifier, not the regressor "
-                f"{self.estimator!r}; try LeastSquaresClassifier()"
+                tr(
+                    "estimator must be a classifier, not the regressor "
+                    "{value!r}; try LeastSquaresClassifier()",
+                    value=self.estimator,
+                )
             )
         if weighted and not has_fit_parameter(self.estimator, "sample_weight"):
             raise ValueError(
-                f"{type(self.estimator).__name__} takes no sample_weight"
+                tr(
+                    "{name} takes no sample_weight",
+                    name=type(self.estimator).__name__,
+                )
             )
 
     def _fit_all(
@@ -140,7 +152,9 @@ class Reduction(MetaEstimatorMixin, Classifier):
                 return [_solved(template, stats) for stats in summaries], []
         return_as = "generator" if self.verbose else "list"
         jobs = Parallel(self.n_jobs, return_as=return_as)(
-            delayed(_fit_one)(template, X, problem, weights, get_config())
+            delayed(_fit_one)(
+                template, X, problem, weights, get_config(), get_language()
+            )
             for problem in self._problems(y, K)
         )
         results = list(tqdm(jobs, total=count, disable=not self.verbose))
@@ -184,8 +198,10 @@ def _fit_one(
     problem: Problem,
     weights: Floats | None,
     config: dict[str, Any],
+    language: str,
 ) -> tuple[Any, list[str]]:
     """Return a fitted copy, and the warnings that it would have shown."""
+    set_language(language)  # a worker process starts in English
     rows, labels = problem
     options = {} if weights is None else {"sample_weight": weights[rows]}
     X = X[rows][:, rows] if _is_pairwise(estimator) else X[rows]

@@ -23,6 +23,7 @@ from linmod.estimators.defaults import is_auto
 from linmod.estimators.iterative import IterativeClassifier, seed_of
 from linmod.estimators.warning import warn
 from linmod.inputs import check_finite, check_number
+from linmod.language import translatable
 from linmod.linear import Linear, Run
 from linmod.losses import cross_entropy
 from linmod.training import Progress
@@ -33,7 +34,7 @@ VISITS, MIN_EPOCHS, MAX_EPOCHS = 30_000, 5, 30
 # A smaller batch cannot say which of its own values are wild.
 FEW_ROWS = 20
 
-DIVERGED = (
+DIVERGED = translatable(
     "SGD diverged: its steps are too large for these features. Use "
     "learning_rate='auto', or lower the rate and standardise the features."
 )

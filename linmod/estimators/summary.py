@@ -10,36 +10,44 @@ from linmod._fast.information import standard_errors
 from linmod.arrays import Floats
 from linmod.estimators.base import ProbabilisticClassifier
 from linmod.inputs import example_weights
+from linmod.language import tr, translatable
+from linmod.language.relayed import retelling, retold
 from linmod.logistic import curvatures
 from linmod.uncertainty import Collinear, coefficients, wald
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-PENALISED = (
+# An estimator stores its obstacle in English, and translates it when asked.
+PENALISED = translatable(
     "the fit has a penalty, which pulls the weights towards 0, so the usual "
     "tests and intervals do not hold. Fit with alpha=0."
 )
-FEW_ROWS = (
+FEW_ROWS = translatable(
     "there are under about five rows to a weight, so alpha='auto' added a "
     "penalty, and the usual tests and intervals do not hold. Use fewer "
     "columns or more rows. alpha=0 gives rough figures, unless the classes "
     "can be separated."
 )
-SEPARATION = (
+SEPARATION = translatable(
     "complete or quasi-complete separation. A hyperplane separates some "
     "classes, or all but does, so the likelihood has no maximum to measure. "
     "Look for a column or a category that gives the class away, and drop or "
     "merge it."
 )
-REWEIGHTED = (
+REWEIGHTED = translatable(
     "class_weight counts rows that were never observed, so the usual tests "
     "and intervals do not hold. Fit without it, and move the threshold."
 )
-UNFINISHED = (
+UNFINISHED = translatable(
     "the fit did not reach a maximum of the likelihood. Its warning says why."
 )
-NEEDS_ROWS = (
+COLLINEAR = translatable(
+    "the columns {names} are constant or collinear, or nearly so, and the "
+    "data cannot tell their weights apart. Drop one; of a category's one-hot "
+    "columns, drop the reference."
+)
+NEEDS_ROWS = translatable(
     "This model did not keep its standard errors: they would have slowed a "
     "fit this wide, or an earlier release fitted it. Pass the training rows, "
     "as summary(X) or summary(X, sample_weight)."
@@ -107,7 +115,7 @@ class SummarisedClassifier(ProbabilisticClassifier):
         """
         import pandas as pd  # slow to import, so only where it is needed
 
-        check_is_fitted(self)
+        retelling(check_is_fitted)(self)
         std_err, obstacle = self._std_err, self._obstacle
         if self._checksum is None:
             obstacle = self._evident_obstacle()
@@ -115,9 +123,11 @@ class SummarisedClassifier(ProbabilisticClassifier):
             rows = self._training_rows(X, sample_weight)
             std_err, obstacle = self._measure(*rows)
         if obstacle:
-            raise ValueError(f"No standard errors: {obstacle}")
+            raise ValueError(
+                tr("No standard errors: {obstacle}", obstacle=retold(obstacle))
+            )
         if np.isnan(std_err).any():
-            raise ValueError(NEEDS_ROWS)
+            raise ValueError(tr(NEEDS_ROWS))
         index = pd.Index(self._terms(), name="feature")
         if len(self.classes_) > 2:
             index = pd.MultiIndex.from_product(
@@ -156,8 +166,10 @@ class SummarisedClassifier(ProbabilisticClassifier):
         found = self._total_curvature(X, weights)
         if self._checksum and abs(found / self._checksum - 1) > 1e-6:
             raise ValueError(
-                "summary needs the X and sample_weight that were given to "
-                "fit, and these are others"
+                tr(
+                    "summary needs the X and sample_weight that were given "
+                    "to fit, and these are others"
+                )
             )
         return X, weights
 
@@ -175,11 +187,8 @@ class SummarisedClassifier(ProbabilisticClassifier):
         except Collinear as flat:
             terms = self._terms()
             names = [terms[j] for j in flat.involved]
-            return np.full(self._coefficients().shape, np.nan), (
-                f"the columns {names} are constant or collinear, or nearly "
-                "so, and the data cannot tell their weights apart. Drop one; "
-                "of a category's one-hot columns, drop the reference."
-            )
+            unknown = np.full(self._coefficients().shape, np.nan)
+            return unknown, COLLINEAR.format(names=names)
 
     def _coefficients(self) -> Floats:
         rows = np.atleast_2d(coefficients(self._model()).T)

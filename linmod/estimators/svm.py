@@ -12,11 +12,12 @@ from linmod.estimators.base import all_or_nothing
 from linmod.estimators.iterative import IterativeClassifier
 from linmod.estimators.warning import warn
 from linmod.inputs import check_finite, check_number, check_stopping_rule
+from linmod.language import translatable
 from linmod.linear import Linear, Run
 from linmod.svm import support_vectors
 from linmod.training import Progress
 
-UNFINISHED = (
+UNFINISHED = translatable(
     "The solver did not converge. Raise max_iter, tol or alpha, or "
     "standardise the features."
 )

@@ -11,6 +11,7 @@ The English text is the key; the files in ``zh/`` give its Chinese form.
 import tomllib
 from contextlib import suppress
 from functools import cache
+from importlib import import_module
 from importlib.resources import files
 
 LANGUAGES = ("en", "zh")
@@ -22,17 +23,29 @@ def set_language(language: str) -> None:
     global _language
     _check(language)
     _language = language
+    if language != "en":
+        import_module("linmod.language.relayed").retell_warnings()
+
+
+def get_language() -> str:
+    """Return the language of labels and messages, ``"en"`` or ``"zh"``."""
+    return _language
 
 
 @cache
 def catalogue() -> dict[str, str]:
     """Return the Chinese form of every English label."""
-    parts = (files(__name__) / "zh").iterdir()
+    names = sorted(part.name for part in (files(__name__) / "zh").iterdir())
     return {
         english: chinese
-        for part in sorted(parts, key=lambda part: part.name)
-        for english, chinese in tomllib.loads(part.read_text("utf-8")).items()
+        for name in names
+        for english, chinese in catalogue_part(name).items()
     }
+
+
+def catalogue_part(name: str) -> dict[str, str]:
+    """Return the part of the `catalogue` that one file in ``zh/`` holds."""
+    return tomllib.loads((files(__name__) / "zh" / name).read_text("utf-8"))
 
 
 def translate(language: str, text: str) -> str:
@@ -63,5 +76,9 @@ def translatable(text: str) -> str:
 def _check(language: str) -> None:
     if language not in LANGUAGES:
         raise ValueError(
-            f"language must be one of {LANGUAGES}, not {language!r}."
+            tr(
+                "language must be one of {choices}, not {language!r}.",
+                choices=LANGUAGES,
+                language=language,
+            )
         )

@@ -67,8 +67,12 @@ def class_names(labels: ArrayLike, names: Sequence[str]) -> dict[Any, str]:
         if len(classes) == len(names) and set(present) <= set(classes):
             return dict(zip(classes, names, strict=True))
     raise ValueError(
-        f"Cannot match {len(names)} names to the labels {present}. Give one "
-        "name for each class, and pass all the labels as classes=."
+        tr(
+            "Cannot match {count} names to the labels {present}. Give one "
+            "name for each class, and pass all the labels as classes=.",
+            count=len(names),
+            present=present,
+        )
     )
 
 

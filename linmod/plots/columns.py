@@ -8,6 +8,8 @@ import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
+from linmod.language import tr
+
 # By the points rather than their axes, so that clearing the axes forgets.
 _COLUMNS: WeakKeyDictionary[Artist, list[Any]] = WeakKeyDictionary()
 
@@ -39,7 +41,10 @@ def feature_order(classifier: Any, ax: Axes) -> list[int]:
     """
     if (count := getattr(classifier, "n_features_in_", 2)) != 2:
         raise ValueError(
-            f"A plane needs a classifier of 2 features, not {count}."
+            tr(
+                "A plane needs a classifier of 2 features, not {count}.",
+                count=count,
+            )
         )
     fitted = np.asarray(getattr(classifier, "feature_names_in_", [])).tolist()
     columns = shown(ax)
@@ -49,6 +54,10 @@ def feature_order(classifier: Any, ax: Axes) -> list[int]:
     if fitted == columns[::-1]:
         return [1, 0]
     raise ValueError(
-        f"The points show the columns {columns}, but the classifier was "
-        f"fitted on {fitted}."
+        tr(
+            "The points show the columns {columns}, but the classifier was "
+            "fitted on {fitted}.",
+            columns=columns,
+            fitted=fitted,
+        )
     )

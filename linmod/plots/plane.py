@@ -76,8 +76,12 @@ def points(
     X, y = np.asarray(X, dtype=float), np.asarray(y)
     if X.shape != (len(y), 2):
         raise ValueError(
-            f"A plane needs X of shape ({len(y)}, 2), a row for each label, "
-            f"not {X.shape}."
+            tr(
+                "A plane needs X of shape ({n_labels}, 2), a row for each "
+                "label, not {found}.",
+                n_labels=len(y),
+                found=X.shape,
+            )
         )
     labels = y if classes is None else np.union1d(classes, y)
     named = {} if names is None else class_names(labels, names)
@@ -216,8 +220,11 @@ def probability(classifier: Any, ax: Axes | None = None) -> Any:
     styles = class_styles(classes_of(classifier))
     if len(styles) != 2:
         raise ValueError(
-            f"probability shades 2 classes, not {len(styles)}. "
-            "Use regions for any number."
+            tr(
+                "probability shades 2 classes, not {count}. Use regions for "
+                "any number.",
+                count=len(styles),
+            )
         )
 
     def positive(X: Floats) -> Floats:

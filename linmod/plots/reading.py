@@ -129,8 +129,11 @@ def _signs(y: ArrayLike) -> Ints:
     classes, indices = np.unique(y, return_inverse=True)
     if len(classes) != 2:
         raise ValueError(
-            f"This curve needs two classes, but y has {len(classes)}. For one "
-            "class against the rest, pass y == that class."
+            tr(
+                "This curve needs two classes, but y has {count}. For one "
+                "class against the rest, pass y == that class.",
+                count=len(classes),
+            )
         )
     return 2 * indices - 1
 

@@ -8,7 +8,7 @@ import pytest
 
 from book.authoring import labels, notebooks
 from book.site.editions import describe_edition
-from linmod.language import catalogue, set_language, tr
+from linmod.language import catalogue, catalogue_part, set_language, tr
 
 ROOT = notebooks.CHAPTERS.parent
 SOURCES = {
@@ -21,6 +21,43 @@ SOURCES = {
     )
     for name in notebooks.page_names()
 }
+
+MODULES = [name for name in SOURCES if name.startswith("linmod/")]
+# The checker catches the first two; only an exercise's author meets the rest.
+UNSEEN = {
+    "Each input needs one row.",
+    "Each step needs a bias and two weights.",
+    " repeats the name ",
+    " uses the constant ",
+    ", which its reader would not see. Make it an argument.",
+}
+
+
+@pytest.mark.parametrize("name", MODULES)
+def test_every_error_and_warning_is_translated(name):
+    bare = set(labels.untranslated_messages(SOURCES[name]))
+    bare |= set(labels.unmarked_sentences(SOURCES[name]))
+    assert bare - UNSEEN - catalogue_part("relayed.toml").keys() == set()
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        'raise ValueError("too big")',
+        'raise Collinear(f"{n} rows")',
+        'raise ValueError(tr("size") + " exceeded")',
+        'def slip(): return ValueError("too big")',
+        'warnings.warn("too big")',
+        'warn("too big")',
+        'BIG = translatable("too big")\nraise ValueError(BIG)',
+        'message = "the step is too big"',
+    ],
+)
+def test_an_english_message_is_found(source):
+    assert [
+        *labels.untranslated_messages(source),
+        *labels.unmarked_sentences(source),
+    ]
 
 
 @pytest.mark.parametrize("name", SOURCES)
