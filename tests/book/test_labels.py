@@ -23,8 +23,9 @@ SOURCES = {
 }
 
 MODULES = [name for name in SOURCES if name.startswith("linmod/")]
-# The checker catches the first two; only an exercise's author meets the rest.
+# The checker catches the first three; only an author meets the rest.
 UNSEEN = {
+    "A polygon has a row of two numbers for each corner.",
     "Each input needs one row.",
     "Each step needs a bias and two weights.",
     " repeats the name ",
