@@ -76,7 +76,9 @@ def install() -> None:
     say("Installing; this takes a few minutes. 正在安装，需要几分钟。")
     run(PYTHON, "pip", "install", "-c", "constraints.txt", *wanted)
     # JupyterLab hides the sliders of a notebook that it does not trust.
-    run(PYTHON, "jupyter", "trust", *HERE.glob("chapters/*/*.ipynb"))
+    # Jupyter prints each path, and this folder's may not be printable.
+    found = HERE.glob("chapters/*/*.ipynb")
+    run(PYTHON, "jupyter", "trust", *(n.relative_to(HERE) for n in found))
 
 
 if __name__ == "__main__":
