@@ -31,6 +31,8 @@ PIXEL_TOLERANCE = 20
 STORED_LETTERING = "057d0f93c21a"
 COLOUR_REACH = 2
 GREY_REACH = 6
+# The reach hides all but the tips of a small marker that has moved.
+COLOUR_TOLERANCE = 5
 
 
 @pytest.hookimpl(wrapper=True)
@@ -70,10 +72,9 @@ def difference_but_for_lettering(old: Image.Image, new: Image.Image) -> str:
         return exact_difference(old, new)
     shades = _shades(old), _shades(new)
     tints = (s[..., :3] - s[..., :3].mean(-1, keepdims=True) for s in shades)
-    return _verdict(
-        _unmatched(*shades, reach=GREY_REACH)
-        | _unmatched(*tints, reach=COLOUR_REACH)
-    )
+    in_colour = _unmatched(*tints, reach=COLOUR_REACH)
+    in_any = _unmatched(*shades, reach=GREY_REACH)
+    return _verdict(in_colour, COLOUR_TOLERANCE) or _verdict(in_any)
 
 
 def lettering() -> str:
@@ -104,6 +105,8 @@ def _unmatched(*pair: NDArray[np.floating], reach: int) -> NDArray[np.bool_]:
     return np.max(beyond, axis=(0, -1)) > SHADE_TOLERANCE
 
 
-def _verdict(changed: NDArray[np.bool_]) -> str:
+def _verdict(
+    changed: NDArray[np.bool_], allowed: int = PIXEL_TOLERANCE
+) -> str:
     count = changed.sum()
-    return f"{count} pixels differ" if count > PIXEL_TOLERANCE else ""
+    return f"{count} pixels differ" if count > allowed else ""
