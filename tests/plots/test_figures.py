@@ -149,6 +149,7 @@ def test_cleared_axes_forget_their_columns(ax):
 )
 def test_a_classifier_of_other_features_is_refused(ax, fitted_on, complaint):
     model = LeastSquaresClassifier().fit(fitted_on, LABELS)
+    plots.setup("en")
     with pytest.raises(ValueError, match=complaint):
         plots.decision(model, FRAME, LABELS, ax)
 
@@ -188,6 +189,7 @@ def test_one_scale_holds_where_it_is_usable(ax, corner, options, aspect):
 def test_probability_refuses_three_classes(ax):
     fitted = LogisticRegression(alpha=1.0).fit(FRAME, [0, 1, 2, 2])
     for model in fitted, Linear(np.ones((2, 3))):
+        plots.setup("en")
         with pytest.raises(ValueError, match="2 classes, not 3"):
             plots.probability(model, ax)
 
@@ -230,5 +232,6 @@ def test_a_lone_sign_keeps_its_name(ax):
 
 
 def test_names_that_cannot_be_matched_are_refused(ax):
+    plots.setup("en")
     with pytest.raises(ValueError, match="3 names.*classes="):
         plots.confusion(["a", "c"], ["a", "c"], ax, names=["A", "B", "C"])
