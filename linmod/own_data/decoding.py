@@ -19,6 +19,12 @@ _GARBLED = 0.5
 
 _FOREIGN_WORD = re.compile(rb"[A-Za-z]{0,9}[\x80-\xff][0-9@-\xff]*")
 
+# °C, µg, €, £, ±, ² and ³ in cp1252, which the library takes for a mess.
+_SIGN = re.compile(
+    rb"(?<![\x80-\xff])"
+    rb"(?:\xb0[CF]?|\xb5[gm]|[\x80\xa3\xb1-\xb3])(?![@-\xff])"
+)
+
 
 def decoded(
     content: bytes, encoding: str | None, expected: Collection[str]
@@ -39,6 +45,8 @@ def _encoding(content: bytes, expected: Collection[str]) -> str:
     if content.isascii() and b"\0" not in content:
         return "utf_8"
     sample = _evidence(content)
+    if b"\0" not in sample and _SIGN.sub(b"", sample).isascii():
+        return "cp1252"
     telling = [word.casefold() for word in expected if not word.isascii()]
     readings = sorted(
         (

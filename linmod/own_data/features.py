@@ -136,6 +136,7 @@ def prepare(
     members = None
     for name in grouping:
         members = leaks.read_groups(columns.pop(name), labelled, literal)
+        leaks.check_spread(y, members)
     columns = {
         name: column
         for name, column in columns.items()

@@ -22,6 +22,7 @@ from linmod.language import tr
 from linmod.own_data.columns import as_text
 from linmod.own_data.complaints import joined, short
 from linmod.own_data.decoding import decoded, wrong_encoding
+from linmod.own_data.gaps import GAP
 
 MAX_BYTES = 200_000_000
 MAX_CELLS = 20_000_000
@@ -33,6 +34,8 @@ TOP = 100
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
+_FIGURES = re.compile(r"\W*\d[\W\d]*")
+
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
@@ -43,6 +46,15 @@ class Sheet:
     origin: dict[str, str] = field(default_factory=dict)
     # The numbers that a workbook stores as such, and so without any doubt.
     exact: Collection[str] = ()
+    # The first and last (row, column) of each block of merged cells.
+    merged: Collection[tuple[tuple[int, int], tuple[int, int]]] = ()
+
+    def unmerge(self, below: int) -> None:
+        """Give each row the value of a merged cell that spans it."""
+        for (first, left), (last, _) in self.merged:
+            if first > below:
+                block = self.grid[first : last + 1, left : left + 1]
+                block[1:] = block[:1]
 
     def row(self, n: Any) -> list[str]:
         return self.grid[n, : self.widths[n]].tolist()
@@ -173,11 +185,22 @@ def _check_quotes(row: list[str], sep: str, widths: list[int]) -> None:
     """Tell a cell of several lines from one that has swallowed rows."""
     width = next(filter(None, reversed(widths)), 0)
     lines = sep.join(row).strip("\r\n").splitlines()
-    whole = [line.count(sep) == width - 1 for line in lines]
+    parts = (line.split(sep) for line in lines)
+    whole = [len(cells) == width and _is_like(cells, row) for cells in parts]
     if width > 1 and sum(whole) > max(1, len(whole) / 2):
         raise _stray_quote(len(widths) + 1)
     if len(row) < 2 and len(lines) > 2 and sep in lines[-1]:
         raise _stray_quote(len(widths) + 1)
+
+
+def _is_like(cells: list[str], example: list[str]) -> bool:
+    """Say no if a line has only words where the example has figures."""
+    words = [
+        any(map(str.isalpha, cell)) and not GAP.fullmatch(cell.strip())
+        for cell, known in zip(cells, example, strict=False)
+        if _FIGURES.fullmatch(known)
+    ]
+    return not (words and all(words))
 
 
 def _stray_quote(row: int) -> ValueError:
@@ -200,8 +223,10 @@ def _from_workbook(
         if content.startswith(b"PK"):
             _check_extent(ZipFile(BytesIO(content)))
         book = CalamineWorkbook.from_filelike(BytesIO(content))
+        # calamine cannot list the merged cells of an ods file.
+        merges = b"opendocument" not in content[:100]
         sheets = {
-            title: book.get_sheet_by_name(title, load_merged_cells=False)
+            title: book.get_sheet_by_name(title, load_merged_cells=merges)
             for title in book.sheet_names
             if name in (None, title)
         }
@@ -235,7 +260,8 @@ def _from_workbook(
         for cell in chain.from_iterable(rows)
     )
     origin, exact = {"sheet": fitting[0]}, set(numbers.values())
-    return Sheet(*_padded(cells, list(map(len, rows))), origin, exact)
+    merged = sheets[fitting[0]].merged_cell_ranges if merges else ()
+    return Sheet(*_padded(cells, list(map(len, rows))), origin, exact, merged)
 
 
 def _check_extent(archive: ZipFile) -> None:

@@ -1,6 +1,7 @@
 """Find the table on a sheet: its header, and the rows that are examples."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -13,7 +14,7 @@ import numpy as np
 from linmod.arrays import Ints
 from linmod.language import tr
 from linmod.own_data.columns import Column, as_text, listed, tidy
-from linmod.own_data.complaints import joined, short
+from linmod.own_data.complaints import each_column, joined, short
 from linmod.own_data.files import (
     MAX_COLUMNS,
     TOP,
@@ -24,6 +25,12 @@ from linmod.own_data.files import (
 from linmod.own_data.gaps import GAP
 
 _NUMBER = re.compile(r"[-+−]?[$€£¥￥]?[.,]?\d[\d.,eE+\- ]*[%€]?")
+
+# <0.5 is a measurement, and a dash is a gap.
+_UNIT = re.compile(r"[^-–—\d<>≤≥＜＞]")
+
+# What a line of units may have over a column of text.
+_NO_UNIT = re.compile(r"[-–—/]+|[(\[（].*[)\]）]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +66,16 @@ def position(name: str, header: list[str]) -> int:
     return first
 
 
+def positions(names: Collection[str], header: list[str]) -> dict[str, int]:
+    """Find a column for each name; ``t`` cannot stand for ``T`` as well."""
+    found = each_column(lambda name: position(name, header), names)
+    claims = Counter(found.values())
+    for name, k in found.items():
+        if claims[k] > 1 and name != header[k]:
+            raise _no_such_column(name, header)
+    return found
+
+
 def _matching(name: str, header: list[str]) -> list[int]:
     if header.count(name) == 1:
         return [header.index(name)]
@@ -89,6 +106,7 @@ def read_table(
     top = [[] if n in skipped else row for n, row in enumerate(sheet.top(), 1)]
     at = _header_index(top, names)
     header = list(map(tidy, top[at]))
+    sheet.unmerge(below=at)
     rows, grid, margins = _body(sheet, at, header, skipped)
     columns = [
         Column.of(name, rows, cells)
@@ -220,9 +238,10 @@ def _holds_units(row: Any, below: Any) -> bool:
         if cell:
             values = _filled(under)
             numeric = sum(map(_is_number, values)) > len(values) / 2
-            if not numeric and cell in values:
+            if numeric:
+                units += bool(_UNIT.match(cell))
+            elif cell in values or not _NO_UNIT.fullmatch(cell):
                 return False
-            units += numeric and not cell[0].isdigit()
     return units > 1
 
 

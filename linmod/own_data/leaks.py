@@ -142,3 +142,19 @@ def read_groups(column: Column, labelled: Any, literal: list[str]) -> Any:
             )
         )
     return members
+
+
+def check_spread(y: Any, members: Any) -> None:
+    """Refuse a class that would be held out whole, and never learnt."""
+    groups = pd.Series(members).groupby(y).unique()
+    for name, (group, *others) in groups.items():
+        if not others:
+            raise ValueError(
+                tr(
+                    "The class {name!r} occurs only in the group {group!r}, "
+                    "so no model can be tested on it. Add another group that "
+                    "has it, or list it in missing= to leave its rows out.",
+                    name=name,
+                    group=group,
+                )
+            )

@@ -18,7 +18,7 @@ from linmod.own_data.answers import check_destination, write_answers
 from linmod.own_data.columns import texts_of
 from linmod.own_data.complaints import each_column, some, warn
 from linmod.own_data.gaps import check_gap_codes, declared_gaps, real_codes
-from linmod.own_data.layout import Table, read_table
+from linmod.own_data.layout import Table, positions, read_table
 from linmod.own_data.numerals import Notation, check_marks, numerals
 from linmod.own_data.prepared import Prepared
 from linmod.own_data.reader import Reader, frame
@@ -144,7 +144,8 @@ class Model:
         self, table: Table, missing: Any, literal: Any, *marks: str | None
     ) -> tuple[pd.DataFrame, list[str]]:
         rules = self.pipeline[0].rules_
-        found = each_column(table.column, rules)
+        places = positions(rules, table.names)
+        found = {name: table.columns[k] for name, k in places.items()}
         if not len(table.rows):
             raise ValueError(tr("The file has no row below its header."))
         gaps = declared_gaps(missing, list(found.values()), table.column)
@@ -159,7 +160,9 @@ class Model:
         }
         notation = Notation.of(numeric.values(), table, *marks)
         # A file of another make may have other marks.
-        alike = table.origin.get("sep") == self.sep or len(table.columns) == 1
+        alike = "sheet" not in table.origin and (
+            table.origin.get("sep") == self.sep or len(table.columns) == 1
+        )
         vouched = real_codes(texts_of(literal))
         notes: list[str] = []
 

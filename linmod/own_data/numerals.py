@@ -65,7 +65,7 @@ class Notation:
     thousands: str | None = None
     shown: str | None = None
     exact: Collection[str] = ()
-    semicolons: bool = False
+    assumed: str | None = "."
 
     @classmethod
     def of(
@@ -75,10 +75,19 @@ class Notation:
         decimal: str | None = None,
         thousands: str | None = None,
     ) -> Self:
-        marks = {_shown_mark(n, table.exact) for n in columns} - {None}
+        # A workbook's true numbers say nothing of those typed as text.
+        typed = (
+            [text for text in n.plain if text not in table.exact]
+            if table.exact
+            else n.plain
+            for n in columns
+        )
+        marks = set(map(_shown_mark, typed)) - {None}
         shown = marks.pop() if len(marks) == 1 else None
-        semicolons = table.origin.get("sep") == ";"
-        return cls(decimal, thousands, shown, table.exact, semicolons)
+        # Where the decimal mark is a comma, commas do not part the columns.
+        commas = table.origin.get("sep") == "," or not table.origin
+        assumed = "." if commas else None
+        return cls(decimal, thousands, shown, table.exact, assumed)
 
     def read(
         self,
@@ -91,10 +100,10 @@ class Notation:
         The column speaks first, then the file's other columns, and last the
         ``habit`` of the training file.
         """
-        shown = _shown_mark(numbers, self.exact) or self.shown
+        shown = _shown_mark(numbers.plain, self.exact) or self.shown
         mark = self.decimal or shown or habit
         if not mark:
-            _check_one_reading(numbers, None if self.semicolons else ".")
+            _check_one_reading(numbers, self.assumed)
         elif self.thousands == "" and mark != shown and not vouched:
             _check_one_reading(numbers, mark)
         values = _read_numbers(numbers, mark or ".", self.thousands)
@@ -141,11 +150,11 @@ def _groupers(decimal: str, thousands: str | None) -> str:
     return " " if thousands.isspace() else thousands.translate(_TO_ASCII)
 
 
-def _shown_mark(numbers: Numerals, exact: Collection[str]) -> str | None:
+def _shown_mark(texts: list[str], exact: Collection[str] = ()) -> str | None:
     """Return the decimal mark of the first number that has one reading."""
-    whole = "".join(numbers.plain)
+    whole = "".join(texts)
     if "." in whole or "," in whole:
-        for text in numbers.plain:
+        for text in texts:
             marks = [m for m in _OTHER if _number(m, None).fullmatch(text)]
             if len(marks) == 1:
                 return marks[0]

@@ -11,7 +11,7 @@ from linmod.arrays import Floats
 from linmod.own_data.columns import Column
 from linmod.own_data.complaints import each_column, warn
 from linmod.own_data.gaps import plain_value
-from linmod.own_data.layout import position
+from linmod.own_data.layout import positions
 from linmod.own_data.numerals import Notation, numerals
 from linmod.own_data.rules import (
     Rule,
@@ -61,14 +61,16 @@ class Reader(TransformerMixin, BaseEstimator):
     def transform(self, X: Any) -> pd.DataFrame:
         check_is_fitted(self)
         X = pd.DataFrame(X) if not isinstance(X, pd.DataFrame) else X
-        names = list(map(str, X.columns))
+        places = positions(self.rules_, list(map(str, X.columns)))
         given = [cells for _, cells in X.items()]
 
         def read(name: str) -> Any:
             rule = self.rules_[name]
-            cells = given[position(name, names)]
+            cells = given[places[name]]
             if "categories" not in rule:
                 return _numbers(cells, rule)
+            if "gap" not in rule and "None" in rule["categories"]:
+                rule = rule | {"gap": "None"}  # pandas reads it as NaN
             column = without_gaps(_column(cells), rule)
             spelt, news = known_categories(column, rule)
             if news:

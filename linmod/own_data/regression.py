@@ -12,7 +12,6 @@ from linmod.language import tr
 from linmod.own_data.categories import counting_order, spelling_key
 from linmod.own_data.columns import texts_of
 from linmod.own_data.complaints import some, warn
-from linmod.own_data.gaps import GAP
 from linmod.own_data.layout import position
 from linmod.own_data.prepared import Prepared
 from linmod.own_data.rules import attached
@@ -60,7 +59,7 @@ def coefficients(
     }
     complete = data.X.notna().all(axis=1).to_numpy(copy=True)
     for name, rule in attached(data.X).items():
-        if name in data.X and GAP.fullmatch(mark := rule.get("gap") or ""):
+        if name in data.X and (mark := rule.get("gap")):
             complete &= (data.X[name] != mark).to_numpy()
     X, y = data.X[complete], data.y[complete]
     classes = _levels(data.label, y, chosen)

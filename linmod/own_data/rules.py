@@ -13,7 +13,7 @@ from linmod.language import tr
 from linmod.own_data.categories import FOLDS, like_ids, spelling_key
 from linmod.own_data.columns import Column
 from linmod.own_data.complaints import complaint_about, short, some
-from linmod.own_data.gaps import GAP, GAP_CODES, gap_marks, same_gaps
+from linmod.own_data.gaps import GAP, GAP_CODES, same_gaps
 from linmod.own_data.numerals import Numerals
 
 # The category of the rare values in a column of very many.
@@ -60,8 +60,11 @@ def category_rule(column: Column, literal: Collection[str] = ()) -> Rule:
     rule["categories"] = sorted(rule["categories"])
     if not column.filled.all():
         rule["gap"] = None
-    elif marks := gap_marks(rule["categories"], literal):
-        rule["gap"] = marks[0]
+    else:
+        # Not "-" or "None", which may be a test's result or no treatment.
+        for mark in filter(GAP.fullmatch, rule["categories"]):
+            if mark not in literal:
+                rule["gap"] = mark
     return rule
 
 

@@ -7,6 +7,7 @@ from unicodedata import normalize
 
 import pandas as pd
 import pytest
+import xlsxwriter
 
 from linmod import own_data
 from linmod.language import set_language
@@ -49,6 +50,7 @@ HARMLESS = {
     "padded title": ("企鹅调查,,,\r\n,,,\r\n" + written(), 4),
     "title of two lines": ('"企鹅\n调查"\r\n\r\n' + written(), 4),
     "units": (below_header("g,mm,,"), 3),
+    "units in brackets": (below_header("(g),(mm),(地名),-"), 3),
     "empty line": (below_header(""), 3),
     "empty cells": (below_header(" ,,,"), 3),
     "note below": (written() + "\r\n来源：调查\r\n", 2),
@@ -125,6 +127,14 @@ def test_a_few_words_decode_or_are_refused(encoding):
     assert refused <= 6
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+@pytest.mark.parametrize("name", ["T (°C)", "prix €", "n°", "µg at 4 °C"])
+def test_a_sign_is_the_only_foreign_character(read, name, encoding):
+    body = [[n + 0.5, "ab"[n % 2]] for n in range(10)]
+    data = read(written(body, [name, "y"]).encode(encoding), "y")
+    assert list(data.X) == [name]
+
+
 def test_one_accent_far_down_a_long_file(read):
     body = [[n + 0.5, "ab"[n % 2]] for n in range(9000)]
     body += [[n + 0.25, "Adélie"] for n in range(5)]
@@ -149,6 +159,32 @@ def test_a_cell_of_several_lines_is_one_row(read):
     content = with_column("备注", lambda n: f"a, b\nc{n}\nd" if n < 3 else "")
     data = read(content, ignore=["备注"])
     assert data.unlabelled.index.tolist() == [12, 22]
+
+
+@pytest.mark.parametrize("place", range(3))
+def test_a_cells_lines_may_have_as_many_commas_as_a_row(read, place):
+    def inserted(row, cell):
+        return [*row[:place], cell, *row[place:]]
+
+    address = "Dr Li, Flat A, floor 2\n1 High St, Leeds, UK\nby the mill"
+    body = [inserted([n + 0.5, "ab"[n % 2]], address) for n in range(10)]
+    content = written(body, inserted(["x", "y"], "address"))
+    data = read(content, "y", ignore=["address"])
+    assert data.rows.tolist() == list(range(2, 12))
+
+
+def test_a_merged_cell_belongs_to_each_of_its_rows(read):
+    content = BytesIO()
+    with xlsxwriter.Workbook(content) as book:
+        sheet = book.add_worksheet()
+        for k, name in enumerate(["age", "y"]):
+            sheet.merge_range(0, k, 1, k, name)
+        for n in range(5):
+            sheet.merge_range(2 * n + 2, 0, 2 * n + 3, 0, 30.5 + n)
+            sheet.write_column(2 * n + 2, 1, "ab")
+    data = read(content.getvalue(), "y")
+    assert data.X["age"].tolist() == [30.5 + n // 2 for n in range(10)]
+    assert data.rows.tolist() == list(range(3, 13))
 
 
 def test_what_was_read_is_shown_as_plain_text(read):
@@ -184,6 +220,20 @@ FAULTS = {
     "two quotes": (
         changed(2, lambda c: "@", [4, 6]).replace("@", '"x'),
         "Row 6 opens",
+    ),
+    "ditto marks": (
+        changed(2, lambda c: "@", [6, 7]).replace("@", '"'),
+        "Row 8 opens",
+    ),
+    "thousands between tabs": (
+        "x\t品种\n" + "3.750\ta\n4.200\tb\n" * 5,
+        "'3.750'.*separate thousands",
+    ),
+    "text beside a workbook's numbers": (
+        workbook(
+            a=[["x", "z", "品种"], *[[1.5, "3,750", c] for c in "ab" * 5]]
+        ),
+        "'3,750'.*separate thousands",
     ),
     "quote in the header": ('"' + written(), "Row 1 opens"),
     "quote in a long file": (

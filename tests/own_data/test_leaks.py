@@ -81,3 +81,9 @@ def test_a_column_that_gives_the_label_away(read, value):
 def test_good_features_are_no_leak(read):
     birds = datasets.penguins_frame().to_csv(index=False)
     assert read(birds, "species").notes == []
+
+
+def test_a_class_within_one_group_is_refused(read):
+    body = [[f"P{n // 5}", n * 0.37 % 1, int(n < 5)] for n in range(40)]
+    with pytest.raises(ValueError, match="class 1 occurs only in .*'P0'"):
+        read(written(body, ["patient", "x", "y"]), "y", groups="patient")

@@ -14,6 +14,21 @@ from linmod.plots.lessons.own_data import frame_table, rare_class
 from tests.own_data.samples import HEADER, rows, written
 
 
+def run_page(language, options):
+    page = notebooks.cells(notebooks.read("own-data", language), "code")
+    code = "\n".join(c.source for c in page if "recordings" not in c.source)
+    code = code[: code.index("by_rows")]
+    for old, new in {
+        r"figures.example_folder\(\)": '"."',
+        r"label=.*\)": f"{options})",
+        r"reference = .*": "reference = {}",
+    }.items():
+        code, count = re.subn(old, new, code)
+        assert count == 1
+    exec(code, scope := {})
+    return scope
+
+
 @pytest.mark.filterwarnings("ignore:.*(gap|缺失值):UserWarning")
 @pytest.mark.parametrize(
     ("language", "labels"),
@@ -26,18 +41,8 @@ def test_the_template(language, labels, save, tmp_path, monkeypatch):
     save(written(body, delimiter=";").encode("gbk"), "birds.csv")
     save(written([row[:3] for row in body[:3]], HEADER[:3]), "new.csv")
     monkeypatch.chdir(tmp_path)
-    page = notebooks.cells(notebooks.read("own-data", language), "code")
-    code = "\n".join(c.source for c in page if "recordings" not in c.source)
-    code = code[: code.index("by_rows")]
-    for old, new in {
-        r"figures.example_folder\(\)": '"."',
-        r"label=.*\)": 'label="品种")',
-        r"reference = .*": "reference = {}",
-    }.items():
-        code, count = re.subn(old, new, code)
-        assert count == 1
     with plt.rc_context():
-        exec(code, scope := {})
+        scope = run_page(language, 'label="品种"')
         # A missing glyph or a collapsed layout would warn while drawing.
         for number in plt.get_fignums():
             plt.figure(number).canvas.draw()
@@ -50,11 +55,26 @@ def test_the_template(language, labels, save, tmp_path, monkeypatch):
     assert "<i>" not in html
 
 
+@pytest.mark.filterwarnings("ignore:Rows of one group")
+def test_a_rare_class_that_some_folds_lack(save, tmp_path, monkeypatch):
+    noise = np.random.default_rng(0).normal(size=90).round(4)
+    body = [[f"P{n // 3}", x, int(n < 9)] for n, x in enumerate(noise)]
+    save(written(body, ["patient", "x", "ill"]), "birds.csv")
+    save("x\n0.5\n", "new.csv")
+    monkeypatch.chdir(tmp_path)
+    with plt.rc_context():
+        scope = run_page("en", 'label="ill", groups="patient"')
+    assert np.isfinite(scope["search"].cv_results_["mean_test_score"]).all()
+    compared = map(scope.get, ["predicted", "scores", "folds"])
+    baseline, *_ = rare_class(scope["data"].y, *compared).rows
+    assert baseline[-1] == "0.50"
+
+
 def test_recall_and_auc_are_those_of_the_rarest_class():
     y = np.array(list("aabbb"))
     predicted = np.array(list("abbbb"))
     scores = np.array([-1, 2, 1, 3, 4])
-    table = rare_class(y, {"m": predicted}, {"m": scores})
+    table = rare_class(y, {"m": predicted}, {"m": scores}, [([], range(5))])
     assert table.headings[2] == "recall of a"
     assert table.rows == [["m", "0.20", "0.50", "0.83"]]
 

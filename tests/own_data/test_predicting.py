@@ -2,6 +2,7 @@
 
 import pickle
 from io import BytesIO, StringIO
+from pathlib import Path
 from zipfile import ZipFile
 
 import numpy as np
@@ -78,6 +79,9 @@ def test_columns_are_matched_by_name_and_need_no_label(model, expected, save):
         ("体重,长度,产地\n\nheavy,10.5,West\n", "row 3, holds 'heavy'"),
         ("体重,长度,产地\n-999,10.5,West\n", r"missing=\[\('体重', '-999'\)"),
         ("体重;长度;产地\n2,950;10;West\n", "separate thousands"),
+        ("体重\t长度\t产地\n2.950\t10\tWest\n", "separate thousands"),
+        ("体重,长度,产地\n<900,<10,\n900,10,West\n", "row 2, holds '<900'"),
+        ("ID,体重,长度,产地\np1,未测,未测,\np2,9,1,West\n", "row 2, holds"),
         ("体重,长度,产地\n900,10.5%,West\n", "written like '50'"),
     ],
 )
@@ -153,6 +157,23 @@ def test_the_pipeline_learns_from_the_training_rows_alone():
     assert len(steps[:-1].get_feature_names_out()) == 4
 
 
+@pytest.mark.parametrize("word", ["-", "None"])
+def test_a_gap_is_not_taken_for_a_negative_result(word):
+    _, model = trained(changed(2, lambda cell: cell or word))
+    new = StringIO(f"体重,长度,产地\n900,10,{word}\n900,10,\n")
+    with pytest.warns(DataWarning, match=r"'' \(rows: 3\)"):
+        answers = model.predict_file(new)
+    assert not answers.loc[2].equals(answers.loc[3])
+
+
+def test_one_column_does_not_stand_for_two():
+    _, model = trained(written(header=["T", "t", *HEADER[2:]]))
+    with pytest.raises(ValueError, match="No column is called 'T'"):
+        model.predict_file(StringIO("t,产地\n10.5,West\n"))
+    with pytest.raises(ValueError, match="No column is called 'T'"):
+        model.predict(pd.DataFrame({"t": [10.5], "产地": "West"}))
+
+
 def test_a_category_that_one_fold_lacks_raises_no_warning():
     data, _ = trained(changed(2, lambda cell: "北岛", [0]))
     steps = own_data.pipeline(LogisticRegression(alpha=1))
@@ -182,6 +203,23 @@ def test_a_pickle_holds_no_rows_and_no_private_class():
 
     Spy(BytesIO(small)).load()
     assert ours == {"LogisticRegression", "Model", "Reader"}
+
+
+@pytest.mark.filterwarnings(
+    "ignore::sklearn.exceptions.InconsistentVersionWarning"
+)
+def test_a_stored_model_opens_and_reads_as_it_did():
+    """It was trained on a German file with a code, per cents and NA."""
+    file = Path(__file__).with_name("stored") / "model.pickle"
+    stored = pickle.loads(file.read_bytes())
+    for model in stored["model"], pickle.loads(pickle.dumps(stored["model"])):
+        answers = model.predict_file(BytesIO(stored["file"]))
+        assert answers["prediction"].to_dict() == stored["predictions"]
+        assert_allclose(answers.iloc[:, 1:], stored["probabilities"])
+        assert_allclose(
+            model.predict_proba(pd.DataFrame(stored["clean"])),
+            stored["probabilities"],
+        )
 
 
 def test_a_classifier_without_probabilities(save):

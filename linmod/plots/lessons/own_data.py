@@ -52,16 +52,21 @@ def recordings(patients: int, seed: int) -> StringIO:
 
 
 def rare_class(
-    y: Any, predicted: Mapping[str, Any], scores: Mapping[str, Any]
+    y: Any,
+    predicted: Mapping[str, Any],
+    scores: Mapping[str, Any],
+    folds: list[tuple[Any, Any]],
 ) -> plots.Table:
     """Tabulate each method's error, and its recall and AUC for the rarest.
 
     ``scores`` has a column for each class, or just one for the second of two.
+    The AUC is a mean over the folds, since each has a model of its own.
     """
     classes, counts = np.unique(y, return_counts=True)
     k = counts.argmin()
     rare, name = y == classes[k], classes[k]
     columns = (np.c_[-s, s] if np.ndim(s) == 1 else s for s in scores.values())
+    mixed = [held for _, held in folds if 0 < rare[held].mean() < 1]
     return plots.Table(
         {
             tr("method compared"): predicted,
@@ -70,7 +75,8 @@ def rare_class(
                 np.mean(p[rare] == name) for p in predicted.values()
             ],
             tr("AUC for {name}", name=name): [
-                roc_auc_score(rare, s[:, k]) for s in columns
+                np.mean([roc_auc_score(rare[n], s[n, k]) for n in mixed])
+                for s in columns
             ],
         },
         digits=2,
