@@ -10,7 +10,7 @@ optimum has pull * lead = rest * error = 0. The weighted sum of these
 products is the gap: a bound on what is left to gain.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,28 +24,29 @@ from linmod.training import is_finite
 
 @dataclass
 class Steps:
-    """The steps taken and allowed, a report of each, and their threads."""
+    """The steps that one solve may take, a report of each, their threads."""
 
     limit: int
     report: Callable[[], object] | None
     each: Map
     taken: int = 0
 
-    def another(self) -> bool:
-        """Count a step, if one is left."""
-        if self.taken >= self.limit:
-            return False
-        self.taken += 1
-        if self.report:
-            self.report()
-        return True
+    def __iter__(self) -> Iterator[None]:
+        for _ in range(self.limit):
+            self.taken += 1
+            if self.report:
+                self.report()
+            yield
 
 
 @np.errstate(all="ignore")  # a step that overflows is refused
 def interior_point(
-    E: Objective, tol: float, steps: Steps
+    E: Objective, tol: float, steps: Steps, *, triangular: bool
 ) -> tuple[Floats, bool]:
-    """Return the best w, and whether it is within the fraction ``tol``."""
+    """Return the best w, and whether it is within the fraction ``tol``.
+
+    ``triangular`` says that Z is lower triangular, but for the bias's column.
+    """
     Z, v = E.Z, E.weights
     w = np.zeros(Z.shape[1])
     # Aiming all the products at one value makes a weight act as repeated rows
@@ -58,14 +59,14 @@ def interior_point(
     # removes its own fraction of the imbalance.
     imbalance = np.linalg.norm(np.dot(v * Q[0], Z))
     alpha = E.penalty.max() or 1.0  # a bias alone has none
-    while steps.another():
+    for _ in steps:
         gap = np.sum((P * Q) @ v)
         enough = tol * (v @ P[1] + E.penalty @ w**2 / 2)
         if gap + imbalance**2 / (2 * alpha) <= enough:
             # Under a tiny penalty, a score that rounds to just below 1 would
             # cost more than all the rest.
             return (1 + 1e-10) * w, True
-        direction = _directions(E, w, P, Q, steps.each)
+        direction = _directions(E, w, P, Q, triangular, steps.each)
         dw, dP, dQ = direction(-P * Q)
         eta = min(1.0, _reach(P, dP, Q, dQ))
         left = np.sum(((P + eta * dP) * (Q + eta * dQ)) @ v) / gap
@@ -80,12 +81,12 @@ def interior_point(
 
 
 def _directions(
-    E: Objective, w: Floats, P: Floats, Q: Floats, each: Map
+    E: Objective, w: Floats, P: Floats, Q: Floats, triangular: bool, each: Map
 ) -> Callable[[Floats], tuple[Floats, Floats, Floats]]:
     """Return Newton's step as a function of the change wanted in P * Q."""
     Z, v, ratio = E.Z, E.weights, P / Q
     curvature = 1 / (ratio[0] + ratio[1])
-    R = _root(Z, np.sqrt(v * curvature), E.penalty, each)
+    R = _root(E, np.sqrt(v * curvature), triangular, each)
     drift = 1 + P[0] - P[1] - np.dot(Z, w)
 
     def direction(change: Floats) -> tuple[Floats, Floats, Floats]:
@@ -105,14 +106,28 @@ def _reach(P: Floats, dP: Floats, Q: Floats, dQ: Floats) -> float:
     return -1 / min((dP / P).min(), (dQ / Q).min(), -1e-9)
 
 
-def _root(Z: Floats, scale: Floats, penalty: Floats, each: Map) -> Floats:
-    """Factor A.T @ A + diag(penalty), where A is Z with its rows scaled."""
+def _gram(Z: Floats, scale: Floats, each: Map) -> Floats:
+    """Return A.T @ A, where A is Z with its rows scaled."""
 
     def gram(rows: slice) -> Floats:
         A = Z[rows] * scale[rows, None]
         return np.dot(A.T, A)
 
-    H = total(each, gram, blocks(len(Z), min(Z.shape[1], 128)))
+    return total(each, gram, blocks(len(Z), min(Z.shape[1], 128)))
+
+
+def _triangular_gram(Z: Floats, scale: Floats) -> Floats:
+    """Return the lower half of `_gram`, in a third of the operations."""
+    N, width = Z.shape
+    A = np.zeros((width, width))  # a bias needs a row of zeros on top
+    np.multiply(Z, scale[:, None], out=A[width - N :])
+    return lapack.dlauum(A.T, overwrite_c=True)[0].T
+
+
+def _root(E: Objective, scale: Floats, triangular: bool, each: Map) -> Floats:
+    """Factor A.T @ A + diag(penalty), where A is Z with its rows scaled."""
+    Z, penalty = E.Z, E.penalty
+    H = _triangular_gram(Z, scale) if triangular else _gram(Z, scale, each)
     H.flat[:: len(H) + 1] += penalty
     R, failed = lapack.dpotrf(H.T)
     if not failed and np.all(R.diagonal() ** 2 > 1e-13 * H.diagonal()):

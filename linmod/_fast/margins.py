@@ -1,16 +1,23 @@
 """The rows of an SVM, in the coordinates that its solver likes best."""
 
+from collections.abc import Callable
+
 import numpy as np
-from scipy.linalg import lapack, qr
+from scipy.linalg import lapack, qr, solve_triangular
 
 from linmod._fast.interior import Steps, interior_point
 from linmod._fast.scales import middle, sample
-from linmod._fast.threads import Map
+from linmod._fast.settled import DOUBT, guessed_sides, merged
 from linmod.algebra import column_lengths
 from linmod.arrays import Floats
-from linmod.linear import Run, augment
+from linmod.linear import Linear, Run, augment
 from linmod.svm import Objective
-from linmod.training import Progress
+
+# With fewer columns, a guess may take as long as the steps that it would save.
+WORTH_GUESSING = 256
+
+# The rows in a basis of their span, and the way back for a weight vector.
+Turned = tuple[Floats, Callable[[Floats], Floats]]
 
 
 class Rows:
@@ -25,45 +32,102 @@ class Rows:
         self.origin = middle(sample(X, 33)) * self.x0
         D = X - self.origin
         self.columns = np.flatnonzero(D.any(axis=0))
-        self.reflectors = None
-        if len(self.columns) > len(X):
-            # Taking the largest columns first keeps the small ones' digits.
-            order = np.argsort(-column_lengths(D), kind="stable")
-            self.columns = order[: len(self.columns)]
-            self.reflectors, R = qr(D.T[self.columns], mode="raw")
-            D = R.T
-        elif len(self.columns) < X.shape[1]:
-            D = D[:, self.columns]
+        if len(self.columns) < X.shape[1]:
+            D = D.take(self.columns, axis=1)
+        self.wide = len(self.columns) > len(X)
+        if self.wide:
+            D, self.unturned = _by_cholesky(D) or _by_reflections(D)
         self.A = augment(D) if fit_intercept else D
 
     def fit(
-        self,
-        y: Floats,
-        weights: Floats | None,
-        *,
-        alpha: float,
-        tol: float,
-        max_iter: int,
-        progress: Progress,
-        each: Map,
+        self, y: Floats, v: Floats, alpha: float, tol: float, steps: Steps
     ) -> Run:
         """Reach the optimum of `linmod.svm.svm`, on checked options."""
-        N, width = self.A.shape
-        if not width:  # no intercept, and only zeros
-            return Run(0 * self.origin, n_updates=0, converged=True)
-        penalty = np.full(width, float(alpha))
-        penalty[: self.x0] = 0
-        v = np.ones(N) if weights is None else weights
-        E = Objective(self.A * y[:, None], v, penalty)
-        steps = Steps(max_iter, progress, each)
-        found, converged = interior_point(E, tol, steps)
-        w = np.zeros(len(self.origin))
-        w[self.columns] = self._unturned(found[self.x0 :])
-        b = float(found[0] * self.x0 - self.origin @ w)
-        return Run(w, b, n_updates=steps.taken, converged=converged)
+        model = None
+        if not self.wide and len(self.columns) >= WORTH_GUESSING:
+            model = self._solve_merged(y, v, alpha, tol, steps)
+        converged = True
+        if model is None:
+            model, converged = self._solve(y, v, alpha, tol, steps)
+        return Run(
+            model.w, model.b, n_updates=steps.taken, converged=converged
+        )
 
-    def _unturned(self, w: Floats) -> Floats:
-        if self.reflectors is None:
-            return w
-        padded = np.append(w, np.zeros(len(self.columns) - len(w)))[:, None]
-        return lapack.dormqr("L", "N", *self.reflectors, padded, 1)[0].ravel()
+    def _solve(
+        self, y: Floats, v: Floats, alpha: float, tol: float, steps: Steps
+    ) -> tuple[Linear, bool]:
+        if not self.A.size:  # no intercept, and only zeros
+            return Linear(0 * self.origin), True
+        E = Objective(self.A * y[:, None], v, self._penalty(alpha))
+        w, converged = interior_point(E, tol, steps, triangular=self.wide)
+        return self._restored(w[self.x0 :], w[0] * self.x0), converged
+
+    def _solve_merged(
+        self, y: Floats, v: Floats, alpha: float, tol: float, steps: Steps
+    ) -> Linear | None:
+        """Merge the settled rows, and free them until none is misplaced.
+
+        Give up before that costs two thirds as much as solving for all.
+        """
+        D = self.A[:, self.x0 :]
+        sides = guessed_sides(self.A, y, v, self._penalty(alpha))
+        budget = D.size * 2 / 3
+        while True:
+            n = np.count_nonzero(sides == 0)
+            budget -= n * min(n, D.shape[1])
+            if budget < 0:
+                return None
+            X, labels, weights = merged(D, y, v, sides)
+            # Fewer rows share the gap, and each must end as near the margin.
+            finer = tol * len(X) / len(D)
+            model, converged = Rows(X, bool(self.x0))._solve(
+                labels, weights, alpha, finer, steps
+            )
+            if not converged:
+                return None
+            clearance = sides * (y * (D @ model.w + model.b) - 1)
+            if np.all(clearance >= 0):
+                return self._restored(model.w, model.b)
+            sides = sides * (clearance > DOUBT)
+
+    def _penalty(self, alpha: float) -> Floats:
+        penalty = np.full(self.A.shape[1], float(alpha))
+        penalty[: self.x0] = 0
+        return penalty
+
+    def _restored(self, found: Floats, b: float) -> Linear:
+        """Return a model of these coordinates in those of X."""
+        w = np.zeros(len(self.origin))
+        w[self.columns] = self.unturned(found) if self.wide else found
+        return Linear(w, float(b - self.origin @ w))
+
+
+@np.errstate(all="ignore")  # a product that overflows is refused
+def _by_cholesky(D: Floats) -> Turned | None:
+    """Turn the rows by their products, if those keep half the digits."""
+    gram = np.dot(D, D.T)
+    R, failed = lapack.dpotrf(gram.T)
+    size = np.linalg.norm(gram, 1)
+    if failed or not size < np.inf or lapack.dpocon(R, size)[0] < 1e-8:
+        return None
+
+    def unturned(w: Floats) -> Floats:
+        rough = solve_triangular(R, w) @ D
+        # Under a tiny penalty, the scores need the other half too.
+        return rough + lapack.dpotrs(R, w @ R - D @ rough)[0] @ D
+
+    return R.T, unturned
+
+
+def _by_reflections(D: Floats) -> Turned:
+    """Turn any rows, by a QR factorisation, which takes longer."""
+    # Taking the largest columns first keeps the small ones' digits.
+    order = np.argsort(-column_lengths(D), kind="stable")
+    reflectors, R = qr(D.T[order], mode="raw")
+
+    def unturned(w: Floats) -> Floats:
+        padded = np.append(w, np.zeros(len(order) - len(w)))[:, None]
+        turned = lapack.dormqr("L", "N", *reflectors, padded, 1)[0]
+        return turned.ravel()[np.argsort(order)]
+
+    return R.T, unturned

@@ -5,6 +5,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from linmod._fast.interior import Steps
 from linmod._fast.margins import Rows
 from linmod._fast.threads import threaded_map
 from linmod.arrays import Floats
@@ -39,7 +40,8 @@ class LinearSVM(IterativeClassifier):
         The penalty, above 0; it spares the intercept. On separable data, a
         small enough one gives the widest margin.
     max_iter : int
-        The most steps for each binary problem.
+        The most steps in one solve. A binary problem with hundreds of columns
+        may take a few solves, on parts of its rows.
     tol : float
         Stop when at most this fraction of the objective is left to gain.
         ``support_`` needs a small one.
@@ -97,18 +99,13 @@ class LinearSVM(IterativeClassifier):
         check_stopping_rule(self.tol, self.max_iter)
         check_number("tol", self.tol, positive=True)
         zeros, supports = self._start("zeros", X, y), np.zeros(len(X), bool)
+        v = np.ones(len(X)) if weights is None else weights
 
         def train(labels: Floats, _: Linear, progress: Progress) -> Run:
-            run = rows.fit(
-                labels,
-                weights,
-                alpha=self.alpha,
-                tol=self.tol,
-                max_iter=self.max_iter,
-                progress=progress,
-                # With more classes, the threads each take one of those.
-                each=each if len(self.classes_) == 2 else map,
-            )
+            # With more classes, the threads each take one of those.
+            threads = each if len(self.classes_) == 2 else map
+            steps = Steps(self.max_iter, progress, threads)
+            run = rows.fit(labels, v, self.alpha, self.tol, steps)
             supports[support_vectors(run, X, labels)] = True
             return run
 

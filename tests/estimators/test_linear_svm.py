@@ -3,11 +3,13 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.preprocessing import PolynomialFeatures, scale
+from sklearn.preprocessing import OneHotEncoder, PolynomialFeatures, scale
 from sklearn.svm import SVC
 
 from linmod import LinearSVM, OneVsAll, datasets
+from linmod._fast import margins
 from linmod.linear import Linear
 from linmod.svm import objective, svm
 
@@ -16,12 +18,15 @@ CANCER, DIGITS, WINE = (
 )
 X, y = CANCER.X, CANCER.y
 POWERS = PolynomialFeatures(2).fit_transform(X[::5])
+ONE_HOT = OneHotEncoder(sparse_output=False).fit_transform(DIGITS.X[:600] // 3)
 # libsvm finishes on these.
 TAME = {
     "standardised": (scale(X), y),
     "pixels": (DIGITS.X[:300] / 16, DIGITS.y[:300] % 2),
     "separable": (DIGITS.X[:300], DIGITS.y[:300] == 0),
     "wide": (scale(POWERS), y[::5]),
+    "wide and independent": (ONE_HOT[:100], DIGITS.y[:100] % 2),
+    "one-hot": (ONE_HOT, DIGITS.y[:600] == 8),
     "duplicated": (np.tile(scale(X)[::3], (2, 2)), np.tile(y[::3], 2)),
 }
 WILD = {
@@ -82,6 +87,44 @@ def test_the_support_vectors_alone_give_the_same_model():
     assert len(rows) < len(X) / 10
     alone = LinearSVM().fit(X[rows], y[rows], v[rows])
     assert_allclose(alone.coef_, model.coef_, atol=1e-6)
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("mistakes", [0, 10, 600])
+def test_a_guess_at_the_far_rows_changes_nothing(
+    monkeypatch, intercept, mistakes
+):
+    labels, v = DIGITS.y[:600] == 8, 1 + np.arange(600) % 3
+    labels[::50] ^= True
+    guess, solve, sizes = margins.guessed_sides, margins.interior_point, []
+
+    def spoilt(*problem):
+        sides = guess(*problem)
+        sides[:mistakes] = 1
+        return sides
+
+    def counted(E, *options, **more):
+        sizes.append(len(E.Z))
+        return solve(E, *options, **more)
+
+    monkeypatch.setattr(margins, "guessed_sides", spoilt)
+    monkeypatch.setattr(margins, "interior_point", counted)
+    model = LinearSVM(30.0, fit_intercept=intercept).fit(ONE_HOT, labels, v)
+    assert sizes[0] < 300
+    assert len(sizes) > 1 if mistakes else sizes[-1] < 300
+    monkeypatch.setattr(margins, "WORTH_GUESSING", np.inf)
+    whole = clone(model).fit(ONE_HOT, labels, v)
+    assert_allclose(model.coef_, whole.coef_, atol=1e-7)
+    assert_allclose(model.intercept_, whole.intercept_, atol=1e-7)
+    assert_array_equal(model.support_, whole.support_)
+
+
+@pytest.mark.parametrize("distance", [5e-3, 2e-3, 1e-3, 1e-4])
+def test_wide_rows_that_nearly_coincide_keep_their_margin(distance):
+    X, y = np.random.default_rng(0).normal(size=(80, 400)), np.arange(80) % 2
+    X[1:20:2] = X[:20:2] + distance * X[1:20:2]
+    model = LinearSVM(1e-12).fit(X, y)
+    assert 1 <= np.min((2 * y - 1) * model.decision_function(X)) < 1 + 1e-9
 
 
 def test_many_classes_are_one_against_all():
