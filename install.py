@@ -68,9 +68,6 @@ def install() -> None:
     # pip would not replace a wheel by another of the same version.
     if not (is_clone and is_sound()):
         check_version()
-        if sys.version_info[:2] == (3, 15):  # CleverCSV has no wheel for it
-            say("Python 3.15 needs a C compiler, and 3.11 to 3.14 do not.")
-            say("Python 3.15 需要 C 编译器，3.11 至 3.14 则不需要。")
         say("Making .venv. 正在创建 .venv。")
         run(sys.executable, "venv", "--clear", ENVIRONMENT)
     say("Installing; this takes a few minutes. 正在安装，需要几分钟。")

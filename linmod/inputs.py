@@ -441,7 +441,7 @@ def check_number(
     ):
         message = (
             translatable(
-                "{name} must be a finite number {low} and <= {high:g}, "
+                "{name} must be a finite number {low} and <= {high:.15g}, "
                 "not {value!r}"
             )
             if at_most < inf

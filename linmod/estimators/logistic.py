@@ -202,7 +202,10 @@ class LogisticRegression(IterativeClassifier, SummarisedClassifier):
             run = maximum_likelihood(solver, X, y, **attempt)
             if run and (run.converged or not automatic):
                 return run, UNFINISHED
-        self._obstacle = FEW_ROWS if doubtful else SEPARATION
+            # Running out of the caller's few steps shows no separation.
+            self._obstacle = "" if run and patience < PATIENCE else SEPARATION
+        else:
+            self._obstacle = FEW_ROWS
         frame, Z, squared_length = standardised()
         alpha = row * squared_length / SCORE_VARIANCE
         alpha *= 1 if automatic else VANISHING

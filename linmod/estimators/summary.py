@@ -84,7 +84,7 @@ class SummarisedClassifier(ProbabilisticClassifier):
         Parameters
         ----------
         X, sample_weight : optional
-            Those given to ``fit``. Only a wide model reads them: one of over
+            Those given to ``fit``. Only a wide model needs them: one of over
             20 coefficients, or 50 on up to 2,000 rows. Weights count as
             repeated rows.
         level : float
@@ -119,9 +119,10 @@ class SummarisedClassifier(ProbabilisticClassifier):
         std_err, obstacle = self._std_err, self._obstacle
         if self._checksum is None:
             obstacle = self._evident_obstacle()
-        if X is not None and not obstacle and np.isnan(std_err).any():
+        if X is not None:
             rows = self._training_rows(X, sample_weight)
-            std_err, obstacle = self._measure(*rows)
+            if not obstacle and np.isnan(std_err).any():
+                std_err, obstacle = self._measure(*rows)
         if obstacle:
             raise ValueError(
                 tr("No standard errors: {obstacle}", obstacle=retold(obstacle))

@@ -14,7 +14,6 @@ from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 import pandas as pd
-from clevercsv import Sniffer
 from python_calamine import CalamineError, CalamineWorkbook
 
 from linmod.arrays import Ints
@@ -138,14 +137,27 @@ def _from_text(text: str, sep: str | None, origin: dict[str, str]) -> Sheet:
             )
         )
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    sample = "".join(islice(StringIO(text[:50_000]), 25))
-    sep = sep or getattr(Sniffer().sniff(sample, ",;\t|"), "delimiter", "")
-    sep = sep or ","
+    sep = sep or _separator(text)
     if len(sep) > 1:
         raise ValueError(layout_advice())
     _check_size(text.count(sep) + text.count("\n"), MAX_CELLS)
     split = _split_quoted if '"' in text or not sep.isascii() else _split_plain
     return Sheet(*split(text, sep), origin | {"sep": sep})
+
+
+def _separator(text: str) -> str:
+    try:
+        from clevercsv import Sniffer
+    except ImportError:  # pyproject.toml says where
+        raise ImportError(
+            tr(
+                "Finding a file's separator needs CleverCSV, which has no "
+                "build for this Python. Set sep=, such as ',' or ';', or save "
+                "the file as xlsx, or use Python 3.14."
+            )
+        ) from None
+    sample = "".join(islice(StringIO(text[:50_000]), 25))
+    return getattr(Sniffer().sniff(sample, ",;\t|"), "delimiter", "") or ","
 
 
 def _split_plain(text: str, sep: str) -> tuple[Any, Ints]:

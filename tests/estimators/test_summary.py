@@ -131,6 +131,7 @@ ONE_HOT = pd.get_dummies(X, columns=["educ"])
         ({"solver": "gd", "tol": 1e-2}, FLAG, VOTE, "separation"),
         ({"class_weight": "balanced"}, X, VOTE, "class_weight"),
         ({"alpha": 0, "max_iter": 1}, X, VOTE, "did not reach"),
+        ({"max_iter": 2}, X, VOTE, "has a penalty"),
         ({}, X.assign(months=12 * X["age"]), VOTE, r"\['age', 'months'\]"),
         ({}, X.assign(year=1996), PARTY, r"\['year'\] are constant"),
         ({}, X.assign(c=X["age"] / 7 + 9.1 - X["age"] / 7), VOTE, "'c'"),
@@ -142,6 +143,14 @@ def test_it_says_why_the_figures_would_mean_nothing(options, X, y, reason):
     for rows in (None, X):
         with pytest.raises(ValueError, match=reason):
             model.summary(rows)
+
+
+def test_a_misplaced_or_impossible_level_is_refused():
+    model = LogisticRegression().fit(X, VOTE)
+    with pytest.raises(ValueError, match="2D array"):
+        model.summary(0.9)
+    with pytest.raises(ValueError, match=r"<= 0\.9+, not 1"):
+        model.summary(level=1)
 
 
 def test_it_follows_the_latest_fit_and_survives_a_pickle():

@@ -2,6 +2,7 @@
 
 import csv
 import random
+import sys
 from io import BytesIO, StringIO
 from unicodedata import normalize
 
@@ -349,3 +350,11 @@ def test_open_files_and_frames_of_text():
         own_data.reading_advice(),
     ):
         pd.read_csv(StringIO("a\n1,2,3\n"), **options)
+
+
+def test_without_clevercsv_the_separator_must_be_given(read, monkeypatch):
+    text = "x;品种\n" + "".join(f"{n}.5;{'ab'[n % 2]}\n" for n in range(20))
+    monkeypatch.setitem(sys.modules, "clevercsv", None)
+    with pytest.raises(ImportError, match="Set sep="):
+        read(text)
+    assert read(text, sep=";").X["x"].sum() == 200

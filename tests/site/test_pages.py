@@ -101,7 +101,8 @@ def test_the_chinese_furniture_is_chinese(name):
     english = {
         text.strip()
         for text in filter(None, texts)
-        if re.search("[A-Za-z]{3}", text) and not CHINESE.search(text)
+        if re.search("[A-Za-z]{3}", re.sub(r"\\\(.*?\\\)", "", text))
+        and not CHINESE.search(text)
     }
     assert english == {"English"}
 
