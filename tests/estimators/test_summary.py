@@ -146,7 +146,7 @@ def test_it_says_why_the_figures_would_mean_nothing(options, X, y, reason):
 
 
 def test_a_misplaced_or_impossible_level_is_refused():
-    model = LogisticRegression().fit(X, VOTE)
+    model = LogisticRegression().fit(X.to_numpy(), VOTE)
     with pytest.raises(ValueError, match="2D array"):
         model.summary(0.9)
     with pytest.raises(ValueError, match=r"<= 0\.9+, not 1"):
