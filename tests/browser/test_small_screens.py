@@ -43,7 +43,7 @@ def test_widening_the_window_closes_the_menu(phone):
     ],
 )
 def test_a_shaded_edge_shows_where_there_is_more(phone, name, language, kind):
-    phone.page.set_viewport_size({"width": 360, "height": 720})
+    phone.page.set_viewport_size({"width": 320, "height": 720})
     page = phone.open(name, language)
     page.locator(f"{kind}.more-right").first.evaluate("box => box.id = 'cut'")
     box = page.locator("#cut")
