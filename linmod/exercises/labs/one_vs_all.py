@@ -6,6 +6,7 @@ from linmod import datasets, palette
 from linmod.arrays import Floats, Ints
 from linmod.exercises.grading import Case, Exercise, Function
 from linmod.exercises.lessons.linear_models import mean_gradient
+from linmod.exercises.lessons.one_vs_all import row_shares
 from linmod.exercises.paths import path_slips
 from linmod.exercises.views import (
     Boundaries,
@@ -179,10 +180,6 @@ def _softmax_with(
     return train
 
 
-def _shares(A: Floats) -> Floats:
-    return A / A.sum(axis=1, keepdims=True)
-
-
 EXERCISES = [
     Exercise(
         train_one_vs_all,
@@ -245,11 +242,11 @@ EXERCISES = [
             translatable(
                 "The formula is right, but exp overflows on large scores. "
                 "First subtract each row's largest score."
-            ): lambda W, X: _shares(np.exp(X @ W)),
+            ): lambda W, X: row_shares(np.exp(X @ W)),
             translatable(
                 "Subtract each row's own largest score. With one maximum for "
                 "the whole array, a row of low scores becomes 0/0."
-            ): lambda W, X: _shares(np.exp(X @ W - np.max(X @ W))),
+            ): lambda W, X: row_shares(np.exp(X @ W - np.max(X @ W))),
         },
         view=_view_probabilities,
     ),

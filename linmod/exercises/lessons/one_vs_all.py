@@ -54,7 +54,7 @@ def _with_probabilities(P: Floats, X: Floats, y: Ints) -> Floats:
     return X.T @ (P - np.eye(P.shape[1])[y]) / len(y)
 
 
-def _shares(A: Floats) -> Floats:
+def row_shares(A: Floats) -> Floats:
     return A / A.sum(axis=1, keepdims=True)
 
 
@@ -103,13 +103,13 @@ EXERCISES = [
                 "The formula is right, but exp overflows on large scores. "
                 "First subtract each row's largest score."
             ): lambda W, X, y: _with_probabilities(
-                _shares(np.exp(X @ W)), X, y
+                row_shares(np.exp(X @ W)), X, y
             ),
             translatable(
                 "Subtract each row's own largest score. With one maximum for "
                 "the whole array, a row of low scores becomes 0/0."
             ): lambda W, X, y: _with_probabilities(
-                _shares(np.exp(X @ W - np.max(X @ W))), X, y
+                row_shares(np.exp(X @ W - np.max(X @ W))), X, y
             ),
         },
     ),
