@@ -52,6 +52,7 @@ def test_only_chapters_are_numbered(language, name):
     number = read(language, name).h1.select_one(".section-number")
     expected = str(int(name[:2])) if name in CHAPTERS else None
     assert (number and number.text.strip()) == expected
+    assert not read(language, name).select("h3 .section-number")
 
 
 @both_editions
