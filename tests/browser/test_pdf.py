@@ -35,3 +35,7 @@ def test_an_edition_prints_whole(browser):
         assert re.findall(r"\\(?:frac|sum|mathbf|top|begin)", text) == []
         for cell in cells("zh", name, "hide-cell"):
             assert squeezed(max(cell.source.splitlines(), key=len)) in text
+
+    # Only a phone repeats a column's name in each row.
+    glossary = pdf.pages[starts[names.index("glossary")]]
+    assert squeezed(glossary.extract_text()).count("别称") == 2

@@ -45,6 +45,15 @@ def test_fits_in_threads_each_warn_once_and_leave_later_warnings_alone():
     assert messages == ["PLA s"] * 24 + ["later"]
 
 
+@pytest.fixture
+def ctrl_c():
+    """Restore Python's handler, which a background job starts without."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)
+
+
+@pytest.mark.usefixtures("ctrl_c")
 @pytest.mark.skipif(os.name == "nt", reason="there, kill ends the process")
 @pytest.mark.parametrize("K", [2, 3])
 @pytest.mark.parametrize(
