@@ -39,3 +39,19 @@ def first_difference(got: Any, expected: Any) -> int | None:
         if not close(ours, theirs):
             return t
     return None if len(got) == len(expected) else min(len(got), len(expected))
+
+
+def near(got: Any, expected: Any) -> bool:
+    """Compare an answer worked by hand, and so rounded, with the exact one.
+
+    It may be off by 0.005 or by 0.2%, unless it is a count or a label.
+
+    >>> near([0.33, 100.1], [1 / 3, 100.0]), near(1001, 1000)
+    (True, False)
+    """
+    got, expected = np.asarray(got, float), np.asarray(expected)
+    slack = np.maximum(0.005, 0.002 * np.abs(expected * 1.0))
+    slack *= expected.dtype.kind == "f"
+    return got.shape == expected.shape and bool(
+        np.all(np.abs(got - expected) <= slack + 1e-9)
+    )
