@@ -18,6 +18,7 @@ Function = Callable[..., Any]
 Case = tuple[Any, ...]
 MAX_YIELDS = 10_000
 MAX_SHOWN = 24
+MARKING_SEEDS = (101, 102, 103)
 
 
 @dataclass(frozen=True)
@@ -54,8 +55,8 @@ class Exercise:
         The worked solution. Its name is the exercise's.
     cases : function
         Returns the arguments of each trial. The first that fails is shown,
-        so small ones that can be worked by hand come first. A lab's
-        takes a seed, and gives other cases for another.
+        so small ones that can be worked by hand come first. It takes a
+        seed: readers see 0, and `MARKING_SEEDS` give unseen cases.
     slips : mapping of str to function
         Usual wrong answers, each under the advice to give for it.
     same : function of (got, expected)

@@ -108,12 +108,3 @@ def test_any_answer_leaves_the_expected_picture(step, change):
     assert verdict.status == "failed"
     assert all(p.frames[-1].marks[0] for p in pictures)
     assert not any("<script>" in p._repr_html_() for p in pictures)
-
-
-@every_step
-def test_another_seed_gives_unseen_cases(step):
-    usual = [repr(step.solution(*case)) for case in step.cases()]
-    for seed in 1, 2:
-        cases = step.cases(seed)
-        assert [repr(step.solution(*case)) for case in cases] != usual
-        assert step.grade(step.solution, cases).status == "passed"

@@ -38,14 +38,14 @@ def _with_sample_deviation(train: Floats, test: Floats) -> Floats:
     return fill_and_scale(train, test) * factor
 
 
-def _scaling_cases() -> list[Case]:
+def _scaling_cases(seed: int = 0) -> list[Case]:
     gap = np.nan
     cases = [
         (np.c_[[0.0, 4.0]], np.c_[[6.0, gap]]),
         (np.c_[[0.0, 1.0, gap, 10.0]], np.c_[[gap, 3.0]]),
         (np.c_[[1.0, 3.0], [5.0, 5.0]], np.c_[[2.0, 7.0], [6.0, gap]]),
     ]
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(seed)
     for d in (2, 4):
         X = rng.exponential(size=(15, d))
         X[rng.random(X.shape) < 0.2] = gap
@@ -70,11 +70,11 @@ def _as_cheap(got: Any, P: Floats, cost: Floats) -> bool:
     )
 
 
-def _cost_cases() -> list[Case]:
+def _cost_cases(seed: int = 0) -> list[Case]:
     P = np.array([[0.05, 0.95], [0.2, 0.8], [0.7, 0.3]])
     cases = [(P, np.array([[0.0, 9.0], [1.0, 0.0]]))]
     cases.append((np.array([[0.5, 0.5], [0.1, 0.9]]), 1 - np.eye(2)))
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(seed)
     for K in (3, 5):
         cost = rng.integers(1, 10, (K, K)) * (1 - np.eye(K))
         cases.append((rng.dirichlet(np.ones(K), 8), cost))

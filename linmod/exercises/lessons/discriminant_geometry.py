@@ -12,10 +12,10 @@ def nearest_on_boundary(w: Floats, b: float, X: Floats) -> Floats:
     return X - np.outer(scores, w) / (w @ w)
 
 
-def _projection_cases() -> list[Case]:
+def _projection_cases(seed: int = 0) -> list[Case]:
     X = np.array([[1.0, 3.0], [4.0, 0.0], [2.0, 1.0]])
     cases: list[Case] = [(np.array([0.0, 2.0]), -2.0, X)]
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(seed)
     for N, d in ((4, 2), (3, 3), (1, 4), (5, 1)):
         w, X = rng.normal(size=d), rng.normal(size=(N, d))
         cases.append((w, rng.normal(), X))
@@ -47,12 +47,12 @@ def _distance_to_zero_score(W: Floats, b: Floats, x: Floats) -> float:
     return float(s.max() / np.linalg.norm(W[:, s.argmax()]))
 
 
-def _rival_cases() -> list[Case]:
+def _rival_cases(seed: int = 0) -> list[Case]:
     W, b = np.array([[1.0, 0.0, 1.0], [0.0, 0.0, 4.0]]), np.r_[1.0, 0.0, -3.0]
     cases: list[Case] = [(W, b, np.array([1.0, 0.0]))]
     on_boundary = np.array([-1.0, 0.0])
     cases.append((W, b, on_boundary))
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(seed)
     for d, K in ((2, 2), (1, 3), (3, 3), (2, 5), (4, 6)):
         W, b = rng.normal(size=(d, K)), rng.normal(size=K)
         cases += [(W, b, x) for x in rng.normal(size=(2, d))]

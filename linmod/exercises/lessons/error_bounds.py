@@ -13,8 +13,8 @@ def mean_scaled_error(s: Floats, y: Floats) -> float:
     return float(np.mean(np.logaddexp(0, -y * s)) / np.log(2))
 
 
-def _score_cases() -> list[Case]:
-    rng = np.random.default_rng(0)
+def _score_cases(seed: int = 0) -> list[Case]:
+    rng = np.random.default_rng(seed)
     by_hand = [
         (np.zeros(2), np.array([1, -1])),
         (np.log([3.0, 7.0]), np.array([-1, -1])),
@@ -27,8 +27,14 @@ def count_dichotomies(N: int, d: int) -> int:
     return 2 * sum(comb(N - 1, i) for i in range(d + 1))
 
 
-def _size_cases() -> list[Case]:
-    return [(4, 2), (3, 2), (3, 1), (1, 1), (2, 5), (6, 2), (10, 4), (25, 3)]
+def _size_cases(seed: int = 0) -> list[Case]:
+    by_hand = [(4, 2), (3, 2), (3, 1), (1, 1), (2, 5)]
+    if seed == 0:
+        return [*by_hand, (6, 2), (10, 4), (25, 3)]
+    # Small enough for the recurrence, even if it stores no results.
+    rng = np.random.default_rng(seed)
+    sizes = rng.choice(range(5, 25), 5, replace=False).tolist()
+    return [*by_hand, *zip(sizes, range(1, 6), strict=True)]
 
 
 EXERCISES = [

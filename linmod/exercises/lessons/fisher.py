@@ -33,21 +33,27 @@ def fisher_direction(X: Floats, y: Ints) -> Floats:
     return np.linalg.solve(within_scatter(X, y), delta)
 
 
-def _direction_cases() -> list[Case]:
+def _direction_cases(seed: int = 0) -> list[Case]:
     """Give the classes unequal sizes and shapes, where covariances mislead."""
     X = np.array([[-1.0, 0], [1, 0], [-1, 0], [1, 0], [2, 1], [2, 3]])
     cases = [(X, np.array([-1, -1, -1, -1, 1, 1]))]
     for d in (2, 3, 5):
         means = [np.ones(d), np.linspace(2, -1, d)]
         shapes = [np.eye(d) + 2, np.diag(np.arange(1.0, d + 1))]
-        X, y = datasets.gaussians(means, [7, 15], covariance=shapes, seed=d)
+        X, y = datasets.gaussians(
+            means, [7, 15], covariance=shapes, seed=seed + d
+        )
         cases.append((X, 2 * y - 1))
     return cases
 
 
-def _scatter_cases() -> list[Case]:
-    two_classes = [(X, (y + 1) // 2) for X, y in _direction_cases()]
-    return [*two_classes, datasets.masking([3, 5, 8]), datasets.ring(5, 4)]
+def _scatter_cases(seed: int = 0) -> list[Case]:
+    two_classes = [(X, (y + 1) // 2) for X, y in _direction_cases(seed)]
+    return [
+        *two_classes,
+        datasets.masking([3, 5, 8], seed=seed),
+        datasets.ring(5, 4, seed=seed),
+    ]
 
 
 def _summed_covariances(X: Floats, y: Ints, ddof: int) -> Floats:

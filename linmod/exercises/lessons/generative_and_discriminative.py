@@ -17,8 +17,8 @@ def quadratic_features(X: Floats) -> Floats:
     return np.c_[X, X[:, i] * X[:, j]]
 
 
-def _feature_cases() -> list[Case]:
-    rng = np.random.default_rng(0)
+def _feature_cases(seed: int = 0) -> list[Case]:
+    rng = np.random.default_rng(seed)
     drawn = [(rng.normal(size=(5, d)),) for d in (1, 3, 4)]
     return [(np.array([[2.0, 3.0], [-1.0, 5.0]]),), *drawn]
 
@@ -46,10 +46,10 @@ def gaussian_log_odds(
     return w, b
 
 
-def _odds_cases() -> list[Case]:
+def _odds_cases(seed: int = 0) -> list[Case]:
     by_hand = np.zeros(2), np.array([4.0, 2.0]), np.diag([2.0, 1.0])
     cases: list[Case] = [(*by_hand, 0.5), (*by_hand, 0.8)]
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(seed)
     for d, prior in (1, 0.1), (3, 0.3), (5, 0.95):
         A = rng.normal(size=(d, d))
         cases.append((*rng.normal(size=(2, d)), A @ A.T + np.eye(d), prior))

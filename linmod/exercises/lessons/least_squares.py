@@ -25,12 +25,13 @@ def _by_inverse(X: Floats, y: Ints, K: int) -> Floats:
     return np.linalg.inv(A.T @ A) @ A.T @ np.eye(K)[y]
 
 
-def _one_hot_cases() -> list[Case]:
+def _one_hot_cases(seed: int = 0) -> list[Case]:
     x, y = np.array([[-1.0], [0.0], [1.0]]), np.arange(3)
     cases: list[Case] = [(x, y, 3)]
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(seed)
     for K, d in ((2, 3), (3, 2), (5, 4)):
-        cases.append((*datasets.gaussians(rng.normal(size=(K, d)), 4), K))
+        means = rng.normal(size=(K, d))
+        cases.append((*datasets.gaussians(means, 4, seed=seed), K))
     return [*cases, (np.c_[x, x], y, 3), (x, y, 4)]
 
 
@@ -51,11 +52,12 @@ def _penalising_bias(
     return W[1:], W[0]
 
 
-def _ridge_cases() -> list[Case]:
+def _ridge_cases(seed: int = 0) -> list[Case]:
     cases: list[Case] = [(np.array([[0.0], [2.0]]), np.eye(2), 2.0)]
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(seed)
     for K, d, alpha in ((3, 2, 0.5), (2, 3, 10.0), (3, 12, 3.0)):
-        X, y = datasets.gaussians(rng.normal(size=(K, d)), 2 + np.arange(K))
+        means = rng.normal(size=(K, d))
+        X, y = datasets.gaussians(means, 2 + np.arange(K), seed=seed)
         cases.append((X, np.eye(K)[y], alpha))
     return cases
 

@@ -17,10 +17,10 @@ def pla_update(w: Floats, b: float, x: Floats, y: int) -> tuple[Floats, float]:
     return w + y * x, b + y
 
 
-def _update_cases() -> list[Case]:
+def _update_cases(seed: int = 0) -> list[Case]:
     w, x = np.array([1.0, -1.0]), np.array([1.0, 2.0])
     by_hand = [(w, b, x, y) for b in (0.0, 3.0, 1.0) for y in (1, -1)]
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(seed)
     drawn = [
         (rng.normal(size=4), rng.normal(), rng.normal(size=4), y)
         for y in (1, -1) * 5
@@ -33,11 +33,11 @@ def mean_gradient(w: Floats, X: Floats, y: Floats) -> Floats:
     return -(weights * y) @ X / len(y)
 
 
-def _gradient_cases() -> list[Case]:
+def _gradient_cases(seed: int = 0) -> list[Case]:
     X, y = np.array([[1.0, 2.0], [1.0, -1.0], [1.0, 0.0]]), np.r_[1, -1, 1]
     cases = [(np.zeros(2), X, y), (np.array([0.0, 1.0]), X, y)]
     for d in (1, 3, 5):
-        X, y = datasets.two_gaussians(12, d=d, seed=d)
+        X, y = datasets.two_gaussians(12, d=d, seed=seed + d)
         cases.append((np.linspace(-1, 2, d + 1), augment(X), y))
     return cases
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from linmod import datasets
-from linmod.arrays import Floats
+from linmod.arrays import Floats, Ints
 from linmod.exercises.grading import Case, Exercise
 from linmod.language import translatable
 from linmod.svm import support_vectors, svm
@@ -33,13 +33,25 @@ def _over_the_augmented_length(
     return b, (y * (X @ w + b)).min() / np.linalg.norm([b, *w])
 
 
-def _direction_cases() -> list[Case]:
+def _separable(
+    n: int, d: int, seed: int, margin: float = 0.05
+) -> tuple[Floats, Ints]:
+    """Draw until each label occurs at least twice, as the tasks promise."""
+    rng = np.random.default_rng(seed)
+    while True:
+        X, y = datasets.separable(n, d=d, margin=margin, seed=rng)
+        if 2 <= np.sum(y == 1) <= n - 2:
+            return X, y
+
+
+def _direction_cases(seed: int = 0) -> list[Case]:
     X, y = np.array([[1.0], [2.0], [6.0], [9.0]]), np.r_[-1, -1, 1, 1]
     cases = [(np.array([2.0]), X, y)]
     for d in (2, 4):
-        sample = datasets.separable(20, d=d, margin=0.2, seed=d)
+        sample = _separable(20, d, seed + d, margin=0.2)
         cases.append((3 * datasets.target(d).w, *sample))
-    return [*cases, (np.array([1.0, 2.0]), *datasets.two_gaussians(30))]
+    overlapping = datasets.two_gaussians(30, seed=seed)
+    return [*cases, (np.array([1.0, 2.0]), *overlapping)]
 
 
 def count_left_out_mistakes(X: Floats, y: Floats) -> int:
@@ -52,10 +64,12 @@ def count_left_out_mistakes(X: Floats, y: Floats) -> int:
     return mistakes
 
 
-def _left_out_cases() -> list[Case]:
+def _left_out_cases(seed: int = 0) -> list[Case]:
     X, y = np.array([[0.0], [1.0], [3.0], [9.0]]), np.r_[-1, -1, 1, 1]
     twice = np.repeat(X, 2, axis=0), np.repeat(y, 2)
-    drawn = [datasets.separable(4 * d, d=d, seed=d) for d in (2, 3, 5)]
+    # Three small counts are easily guessed, so marking asks for more.
+    dimensions = (2, 3, 5) if seed == 0 else range(2, 7)
+    drawn = [_separable(4 * d, d, seed + d) for d in dimensions]
     return [(X, y), twice, *drawn]
 
 

@@ -18,12 +18,12 @@ def hard_verdicts(S: Floats) -> Ints:
     return verdicts
 
 
-def _verdict_cases() -> list[Case]:
+def _verdict_cases(seed: int = 0) -> list[Case]:
     by_hand = [
         [[-1.0, 2.0, -3.0], [-2.0, -1.0, -3.0], [1.0, -1.0, 2.0]],
         [[0.0, -1.0, -1.0], [0.25, 0.0, -1.0], [1.0, 1.0, 1.0]],
     ]
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(seed)
     drawn = [rng.normal(-0.5, 1, size=(8, K)) for K in (2, 4, 6)]
     return [(np.array(S),) for S in [*by_hand, *drawn]]
 
@@ -36,10 +36,10 @@ def multinomial_gradient(W: Floats, X: Floats, y: Ints) -> Floats:
     return X.T @ (P - T) / len(y)
 
 
-def _gradient_cases() -> list[Case]:
+def _gradient_cases(seed: int = 0) -> list[Case]:
     X, y = np.array([[1.0, 3.0], [1.0, 0.0], [1.0, -3.0]]), np.arange(3)
     cases = [(np.zeros((2, 3)), X, y)]
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(seed)
     for d, K in ((2, 4), (4, 2), (3, 5)):
         A, labels = augment(rng.normal(size=(10, d))), np.arange(10) % K
         cases.append((rng.normal(size=(d + 1, K)), A, rng.permutation(labels)))

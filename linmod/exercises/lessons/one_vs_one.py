@@ -30,17 +30,18 @@ def tournament_winner(s: Floats, K: int) -> int:
     return max(range(K), key=lambda k: (votes[k], summed[k]))
 
 
-def _drawn(sizes: tuple[int, ...]) -> list[Case]:
-    rng = np.random.default_rng(0)
+def _drawn(sizes: tuple[int, ...], seed: int) -> list[Case]:
+    rng = np.random.default_rng(seed)
     return [(rng.normal(size=K * (K - 1) // 2), K) for K in sizes]
 
 
-def _vote_cases() -> list[Case]:
+def _vote_cases(seed: int = 0) -> list[Case]:
     by_hand = [[1.0, 2.0, -1.0], [-1.0, 4.0, -1.0], [0.0, 1.0, 1.0]]
-    return [(np.array(s), 3) for s in by_hand] + _drawn((2, 4, 4, 5, 7))
+    drawn = _drawn((2, 4, 4, 5, 7), seed)
+    return [(np.array(s), 3) for s in by_hand] + drawn
 
 
-def _winner_cases() -> list[Case]:
+def _winner_cases(seed: int = 0) -> list[Case]:
     by_hand = [
         ([-1.0, 4.0, -1.0], 3),
         ([-1.0, -1.0, -9.0], 3),
@@ -53,7 +54,7 @@ def _winner_cases() -> list[Case]:
         # No sum, however large, outweighs a vote.
         ([-1.0, -1.0, -1e12], 3),
     ]
-    drawn = _drawn((2, 3, 4, 5, 6, 7) * 4)
+    drawn = _drawn((2, 3, 4, 5, 6, 7) * 4, seed)
     return [(np.array(s), K) for s, K in by_hand] + drawn
 
 

@@ -13,11 +13,11 @@ def odds_ratio_interval(w: Floats, V: Floats, u: Floats) -> Floats:
     return np.exp([change - 1.96 * std_err, change + 1.96 * std_err])
 
 
-def _interval_cases() -> list[Case]:
+def _interval_cases(seed: int = 0) -> list[Case]:
     w, V = np.array([0.0, 1.0, 2.0]), np.diag([1.0, 0.25, 0.25])
     V[1, 2] = V[2, 1] = 0.125
     cases = [(w, V, np.array(u)) for u in ([0.0, 1, 0], [0.0, -1, 1])]
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(seed)
     for size in (2, 5):
         A = rng.normal(size=(size, size)) / size
         u = np.append(0, rng.normal(size=size - 1))
@@ -37,11 +37,11 @@ def _without_stopping(w: Floats, g: Floats, eta: float, a: float) -> Floats:
     return moved - eta * a * np.append(0, np.sign(moved[1:]))
 
 
-def _lasso_cases() -> list[Case]:
+def _lasso_cases(seed: int = 0) -> list[Case]:
     cases: list[Case] = [
         (np.array([1.0, 3.0, -0.5]), np.array([0.0, 2.0, 0.0]), 0.5, 2.0)
     ]
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(seed)
     for alpha in (0.0, 3.0, 8.0):
         cases.append((*rng.normal(size=(2, 6)), 0.1, alpha))
     return cases

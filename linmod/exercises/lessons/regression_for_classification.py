@@ -14,9 +14,9 @@ def regress_on_labels(X: Floats, y: Floats) -> Floats:
     return np.linalg.solve(A.T @ A, A.T @ y)
 
 
-def _regression_cases() -> list[Case]:
+def _regression_cases(seed: int = 0) -> list[Case]:
     by_hand = np.array([[0.0], [1.0], [2.0], [3.0]]), np.array([-1, -1, 1, 1])
-    drawn = [datasets.two_gaussians(15, d=d, seed=d) for d in (1, 2, 5)]
+    drawn = [datasets.two_gaussians(15, d=d, seed=seed + d) for d in (1, 2, 5)]
     return [by_hand, *drawn]
 
 
@@ -27,11 +27,11 @@ def penalised_objective(
     return float(errors.sum() + alpha / 2 * (w @ w))
 
 
-def _objective_cases() -> list[Case]:
+def _objective_cases(seed: int = 0) -> list[Case]:
     X, y = np.array([[1.0], [1.0]]), np.array([1, -1])
     cases: list[Case] = [(np.array([2.0]), -2.0, X, y, 1.0)]
     for d, alpha in [(2, 0.0), (3, 0.5), (5, 4.0)]:
-        X, y = datasets.two_gaussians(12, d=d, seed=d)
+        X, y = datasets.two_gaussians(12, d=d, seed=seed + d)
         cases.append((np.linspace(-1, 2, d), 0.7, X, y, alpha))
     return cases
 

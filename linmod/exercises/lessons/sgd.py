@@ -23,11 +23,11 @@ def _on_mistakes_only(w: Floats, X: Floats, y: Floats, eta: float) -> Floats:
     return w
 
 
-def _epoch_cases() -> list[Case]:
+def _epoch_cases(seed: int = 0) -> list[Case]:
     X, y = np.array([[1.0, 2.0], [1.0, -0.5]]), np.r_[1, -1]
     cases = [(np.zeros(2), X[:1], y[:1], 1.0), (np.zeros(2), X, y, 1.0)]
     for d in (1, 3, 5):
-        X, y = datasets.two_gaussians(12, d=d, seed=d)
+        X, y = datasets.two_gaussians(12, d=d, seed=seed + d)
         cases.append((np.linspace(-1, 2, d + 1), augment(X), y, d / 10))
     return cases
 
@@ -50,11 +50,11 @@ def _short_batch_over_full_size(
     return minibatch_epoch(w, X, y, eta, B)
 
 
-def _batch_cases() -> list[Case]:
+def _batch_cases(seed: int = 0) -> list[Case]:
     X, y = np.array([[1.0, 2.0], [1.0, -2.0], [1.0, 0.0]]), np.r_[1, -1, 1]
     cases = [(np.zeros(2), X[:n], y[:n], 1.0, 2) for n in (2, 3)]
     for d, B in ((1, 1), (3, 4), (2, 5), (5, 20)):
-        X, y = datasets.two_gaussians(12, d=d, seed=d)
+        X, y = datasets.two_gaussians(12, d=d, seed=seed + d)
         cases.append((np.linspace(-1, 2, d + 1), augment(X), y, d / 10, B))
     return cases
 
