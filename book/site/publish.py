@@ -1,11 +1,11 @@
-"""Make the folder to publish, ``_build/site``: the book with its PDFs."""
+"""Make the folder to publish, ``_build/site``: the book and its downloads."""
 
 import shutil
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader
 
-from book.site import pdf, versions
+from book.site import pdf, slides, versions
 from linmod.language import translate
 
 # What the build keeps among the pages for its own use.
@@ -15,7 +15,7 @@ WORKING_FILES = shutil.ignore_patterns(
 
 
 def assemble(html: Path, pdfs: dict[str, Path], site: Path) -> None:
-    """Copy the built pages, and link each edition's pages to its PDF."""
+    """Copy the built pages, and give each edition its PDF and figures."""
     if site.exists():
         shutil.rmtree(site)
     shutil.copytree(html, site, ignore=WORKING_FILES)
@@ -25,11 +25,19 @@ def assemble(html: Path, pdfs: dict[str, Path], site: Path) -> None:
     for language, printed in pdfs.items():
         edition = site / pdf.FOLDERS[language]
         shutil.copyfile(printed, edition / printed.name)
-        label = translate(language, "The book as a PDF")
-        link = f'<a href="{printed.name}">{icon}{label}</a>'
+        figures = edition / f"linmod-figures-{language}.zip"
+        slides.write_zip(edition, figures)
+        downloads = {
+            "<!-- pdf -->": (printed, "The book as a PDF"),
+            "<!-- figures -->": (figures, "Figures for slides"),
+        }
         for page in edition.glob("*.html"):
-            linked = page.read_text("utf-8").replace("<!-- pdf -->", link)
-            page.write_text(linked, "utf-8")
+            text = page.read_text("utf-8")
+            for place, (file, english) in downloads.items():
+                label = translate(language, english)
+                link = f'<a href="{file.name}">{icon}{label}</a>'
+                text = text.replace(place, link)
+            page.write_text(text, "utf-8")
         versions.stamp(edition)
 
 
