@@ -38,5 +38,6 @@ parts:
     chapters:
       - file: chapters/en/summary
       - file: chapters/en/glossary
+      - file: chapters/en/teachers
       - file: chapters/en/bibliography
       - file: chapters/en/api

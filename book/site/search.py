@@ -18,9 +18,10 @@ from book.authoring.references import english_kind
 from book.site import glossary
 
 # A question's choices would offer a falsehood, or give the answer away.
+# A misconception is a falsehood too.
 UNSEARCHED = (
     ".headerlink, .column, .quiz details, summary, div.math, .cell_output > *,"
-    " thead, form, script, style, template"
+    " thead, form, script, style, template, .misconceptions strong"
 )
 BOX_TITLE = re.compile(rf"({KIND}) (\d+\.\d+)")
 SENTENCE = re.compile(r"(?:\\\(.*?\\\)|`.*?`|.)+?(?:[.!?] |[。！？]|$)")

@@ -65,7 +65,7 @@ def test_the_worker_names_the_python_of_this_build(tmp_path):
         assert versions.version(file) in worker, file.name
 
 
-def test_the_published_pages_link_to_their_pdf_and_the_zip(tmp_path):
+def test_the_published_pages_link_to_their_pdf_and_the_zips(tmp_path):
     require_site()
     pdfs = {name: tmp_path / f"linmod-{name}.pdf" for name in EDITIONS}
     for language, pdf in pdfs.items():
@@ -78,10 +78,17 @@ def test_the_published_pages_link_to_their_pdf_and_the_zip(tmp_path):
         for name in "welcome", "search":
             assert not read(language, name).select(".downloads [href*='.pdf']")
             links = parse(edition / f"{name}.html").select("nav.downloads a")
-            pdf, notebooks = (urlsplit(link["href"]) for link in links[:2])
+            pdf, notebooks, figures = (urlsplit(a["href"]) for a in links[:3])
             assert (edition / pdf.path).read_text("utf-8") == language
             assert pdf.query
             assert (edition / notebooks.path).read_bytes() == ZIP.read_bytes()
+        offer = "#figures-for-slides .downloads a"
+        assert not read(language, "teachers").select(offer)
+        (link,) = parse(edition / "teachers.html").select(offer)
+        assert link["href"] == figures.geturl() != figures.path
+        with ZipFile(edition / figures.path) as archive:
+            index = archive.read(f"linmod-figures-{language}/captions.txt")
+        assert ("图 1.1" in index.decode()) == (language == "zh")
 
 
 @pytest.mark.parametrize("url", ["https://example.org/linmod", "", None])
