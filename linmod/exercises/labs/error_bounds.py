@@ -81,10 +81,15 @@ def _noise_cases(seed: int = 0) -> list[Case]:
 
 
 def _size_cases(seed: int = 0) -> list[Case]:
-    start = float(np.random.default_rng(seed).integers(2, 100))
+    rng = np.random.default_rng(seed)
+    start = float(rng.integers(2, 100))
+    # The guesses soon forget their start, so unseen cases move the limit too.
+    epsilon, delta = (
+        rng.uniform(0.02, 0.3, 2).tolist() if seed else (0.2, 0.05)
+    )
     return [
         (1, 1.0, 0.5, 1.0, 1),
-        (6, 0.2, 0.05, start, 4),
+        (6, epsilon, delta, start, 4),
         (3, 0.1, 0.1, start, 6),
     ]
 

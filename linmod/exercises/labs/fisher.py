@@ -124,8 +124,10 @@ def _unit(w: Any, b: float) -> tuple[Floats, float]:
 
 
 def _same_axes(got: Any, expected: Any) -> bool:
-    return np.shape(got) == np.shape(expected) and close(
-        _signed_like(np.asarray(got, float), expected), expected
+    # On some data, np.linalg.eig gives real vectors a complex type.
+    W = np.asarray(np.real_if_close(got), float)
+    return W.shape == np.shape(expected) and close(
+        _signed_like(W, expected), expected
     )
 
 

@@ -114,11 +114,13 @@ def _bootstrap_cases(seed: int = 0) -> list[Case]:
 
 def _ranking_cases(seed: int = 0) -> list[Case]:
     X, y = datasets.gaussians([[0.0], [1.3]], [60, 25], seed=seed)
+    # Unseen scores are tied or well apart, for a threshold "just below" one.
+    s = X[:, 0].round(3) if seed else X[:, 0]
     return [
         (np.arange(6.0, 0, -1), np.array([1, -1, 1, 1, -1, -1])),
         (np.array([1.0, 2.0, 1.0, 0.0, 0.0]), np.array([1, 1, -1, -1, -1])),
-        (X[:, 0], 2 * y - 1),
-        (np.round(2 * X[:, 0]) / 2, 2 * y - 1),
+        (s, 2 * y - 1),
+        (np.round(2 * s) / 2, 2 * y - 1),
     ]
 
 

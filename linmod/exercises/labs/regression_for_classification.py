@@ -9,7 +9,7 @@ from linmod.exercises.lessons.linear_models import mean_gradient
 from linmod.exercises.paths import path_slips
 from linmod.exercises.views import Boundaries, Curves, View
 from linmod.language import tr, translatable
-from linmod.linear import augment, sign
+from linmod.linear import Seed, augment, sign
 
 
 def regress_with_penalty(X: Floats, y: Floats, alpha: float) -> Floats:
@@ -49,16 +49,20 @@ def _by_hand() -> tuple[Floats, Ints]:
     return augment([[0], [1], [2], [3]]), np.array([-1, -1, 1, 1])
 
 
-def _separable(N: int, seed: int, d: int = 2) -> tuple[Floats, Ints]:
+def _separable(N: int, seed: Seed, d: int = 2) -> tuple[Floats, Ints]:
     X, y = datasets.separable(N, d=d, seed=seed)
     return augment(X), y
 
 
 def _lopsided(seed: int, d: int = 2) -> tuple[Floats, Ints]:
-    """Return separable data with a few points far on their correct side."""
-    X, y = _separable(50, seed, d)
-    X[np.flatnonzero(y > 0)[:4], -1] += 2.5
-    return X, y
+    """Draw separable data on which a few far points mislead least squares."""
+    rng = np.random.default_rng(seed)
+    while True:
+        X, y = _separable(50, rng, d)
+        X[np.flatnonzero(y > 0)[:4], -1] += 2.5
+        w = regress_with_penalty(X, y.astype(float), 0)
+        if np.any(sign(X @ w) != y):
+            return X, y
 
 
 def _ridge_cases(seed: int = 0) -> list[Case]:

@@ -48,7 +48,9 @@ def _scaling_cases(seed: int = 0) -> list[Case]:
     rng = np.random.default_rng(seed)
     for d in (2, 4):
         X = rng.exponential(size=(15, d))
-        X[rng.random(X.shape) < 0.2] = gap
+        missing = rng.random(X.shape) < 0.2
+        # A column needs two training values, or rounding is all its spread.
+        X[missing & (missing[:10].sum(axis=0) <= 8)] = gap
         cases.append((X[:10], X[10:]))
     return cases
 

@@ -1,5 +1,7 @@
 """Chapter 9: the within-class scatter, and Fisher's direction."""
 
+from typing import Any
+
 import numpy as np
 
 from linmod import datasets
@@ -54,6 +56,11 @@ def _scatter_cases(seed: int = 0) -> list[Case]:
         datasets.masking([3, 5, 8], seed=seed),
         datasets.ring(5, 4, seed=seed),
     ]
+
+
+def _same_direction(got: Any, expected: Floats) -> bool:
+    # On some data, np.linalg.eig gives a real vector a complex type.
+    return parallel(np.real_if_close(got), expected)
 
 
 def _summed_covariances(X: Floats, y: Ints, ddof: int) -> Floats:
@@ -113,6 +120,6 @@ EXERCISES = [
             ): lambda X, y: _delta(X, y) / np.diag(within_scatter(X, y)),
             _UNCENTRED: lambda X, y: np.linalg.solve(X.T @ X, _delta(X, y)),
         },
-        same=parallel,
+        same=_same_direction,
     ),
 ]

@@ -67,9 +67,9 @@ def count_left_out_mistakes(X: Floats, y: Floats) -> int:
 def _left_out_cases(seed: int = 0) -> list[Case]:
     X, y = np.array([[0.0], [1.0], [3.0], [9.0]]), np.r_[-1, -1, 1, 1]
     twice = np.repeat(X, 2, axis=0), np.repeat(y, 2)
-    # Three small counts are easily guessed, so marking asks for more.
-    dimensions = (2, 3, 5) if seed == 0 else range(2, 7)
-    drawn = [_separable(4 * d, d, seed + d) for d in dimensions]
+    # Three small counts would often be the seen ones by chance.
+    sizes = dict.fromkeys(range(2, 7), 8) if seed else {2: 8, 3: 12, 5: 20}
+    drawn = [_separable(n, d, seed + d) for d, n in sizes.items()]
     return [(X, y), twice, *drawn]
 
 
