@@ -5,6 +5,8 @@ import os
 import re
 import subprocess
 import sys
+from base64 import b64decode
+from io import BytesIO
 from pathlib import Path
 from urllib.parse import urlsplit
 from zipfile import ZipFile
@@ -12,7 +14,11 @@ from zipfile import ZipFile
 import nbformat
 import pytest
 from jinja2 import Environment, FileSystemLoader
+from PIL import Image
 
+from book.authoring import prose
+from book.authoring.notebooks import outputs
+from book.authoring.notebooks import read as read_notebook
 from book.site import assets, editions, publish, versions
 from tests.site.built import (
     CHAPTERS,
@@ -65,13 +71,18 @@ def test_the_worker_names_the_python_of_this_build(tmp_path):
         assert versions.version(file) in worker, file.name
 
 
-def test_the_published_pages_link_to_their_pdf_and_the_zips(tmp_path):
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
     require_site()
+    tmp_path = tmp_path_factory.mktemp("published")
     pdfs = {name: tmp_path / f"linmod-{name}.pdf" for name in EDITIONS}
     for language, pdf in pdfs.items():
         pdf.write_text(language, "utf-8")
-    site = tmp_path / "site"
-    publish.assemble(SITE, pdfs, site)
+    publish.assemble(SITE, pdfs, tmp_path / "site")
+    return tmp_path / "site"
+
+
+def test_the_published_pages_link_to_their_pdf_and_the_zips(site):
     assert (site / ".nojekyll").exists()
     for language, built in EDITIONS.items():
         edition = site / built.relative_to(SITE)
@@ -86,9 +97,43 @@ def test_the_published_pages_link_to_their_pdf_and_the_zips(tmp_path):
         assert not read(language, "teachers").select(offer)
         (link,) = parse(edition / "teachers.html").select(offer)
         assert link["href"] == figures.geturl() != figures.path
-        with ZipFile(edition / figures.path) as archive:
-            index = archive.read(f"linmod-figures-{language}/captions.txt")
-        assert ("图 1.1" in index.decode()) == (language == "zh")
+        assert figures.path == f"linmod-figures-{language}.zip"
+
+
+def stored_figures(language):
+    """Map each caption's number to the picture last drawn before it."""
+    found, drawn = {}, []
+    for name in CHAPTERS:
+        for cell in read_notebook(name, language).cells:
+            drawn += outputs(cell, "image/png")
+            for box in prose.BOX.finditer(cell.source):
+                if box["kind"] in ("Figure", "图"):
+                    found[box["number"]] = b64decode(drawn[-1])
+    return found
+
+
+@pytest.mark.parametrize(
+    ("language", "word"), [("en", "Figure"), ("zh", "图")]
+)
+def test_each_figure_is_there_under_its_number(site, language, word):
+    edition = site / EDITIONS[language].relative_to(SITE)
+    with ZipFile(edition / f"linmod-figures-{language}.zip") as archive:
+        files = {Path(n).name: archive.read(n) for n in archive.namelist()}
+    assert files.pop("LICENSE") == (ROOT / "LICENSE").read_bytes()
+    index = "\n".join(files.pop("captions.txt").decode().splitlines())
+
+    stored = stored_figures(language)
+    assert len(stored) >= 4 * len(CHAPTERS)
+    assert [files[name] for name in sorted(files)] == list(stored.values())
+    for number, picture in stored.items():
+        name = "figure-{:0>2}-{:0>2}.png".format(*number.split("."))
+        assert files[name] == picture
+        assert re.search(rf"^{name}\n{word} {number}\D.{{5}}", index, re.M)
+    assert r"$\theta(s)$" in index
+
+    # The page for teachers promises two thirds of a Full HD slide for most.
+    widths = [Image.open(BytesIO(file)).width for file in files.values()]
+    assert sum(width >= 1280 for width in widths) > len(widths) / 2
 
 
 @pytest.mark.parametrize("url", ["https://example.org/linmod", "", None])
