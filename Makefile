@@ -1,8 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+TEACH := .venv/.teach
+COURSE ?= _build/assignments
+MESSAGES ?= en
 
-.PHONY: book test lab serve pdf site sync lint bench clean
+.PHONY: book test lab serve pdf site assignments marks sync lint bench clean
 
 book: $(READY)
 	$(BIN)/jupyter-book build . -W
@@ -26,6 +29,15 @@ pdf: book
 site: book
 	$(BIN)/python -m book.site.publish
 
+assignments: $(TEACH)
+	$(BIN)/python -m book.teaching assignments \
+	  --course "$(COURSE)" --messages $(MESSAGES) \
+	  $(if $(STUDENTS),--students "$(STUDENTS)") $(if $(COLUMN),--column "$(COLUMN)") \
+	  $(if $(EXERCISES),--exercises $(EXERCISES))
+
+marks: $(TEACH)
+	$(BIN)/python -m book.teaching marks --course "$(COURSE)" --messages $(MESSAGES)
+
 sync: $(READY)
 	$(BIN)/python -m book.authoring
 
@@ -38,8 +50,13 @@ bench: $(READY)
 	$(BIN)/python -m pip install -c constraints.txt -e ".[bench]"
 	$(BIN)/python -m benchmarks --write
 
+# Not _build/assignments, which holds students' work and marks.
 clean:
-	rm -rf _build
+	rm -rf $(addprefix _build/,.doctrees html jupyter_execute pdf site tools zh)
+
+$(TEACH): $(READY)
+	$(BIN)/python -m pip install -c constraints.txt -e ".[teach]"
+	touch $@
 
 # The path is in full, so that git diff works outside the environment too.
 $(READY): pyproject.toml constraints.txt $(BIN)/python

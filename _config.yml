@@ -5,6 +5,9 @@ project: linmod
 repository:
   url: "" # every page links to this address, if there is one
 
+html:
+  baseurl: "" # where the site is published; assignments link to it
+
 execute:
   execute_notebooks: "off" # notebooks store their outputs; nbval checks them
 

@@ -43,7 +43,7 @@ jobs:
       # The README's figure is that of the pinned matplotlib.
       - run: >-
           .venv/bin/pytest -n 2 linmod tests --ignore tests/book
-          --ignore tests/browser --ignore tests/site
+          --ignore tests/browser --ignore tests/site --ignore tests/teaching
           --ignore tests/test_readme.py -k "${{ matrix.select }}"
         env:
           OMP_NUM_THREADS: "1"
@@ -63,6 +63,7 @@ jobs:
               echo "$platform $python"
               uv pip compile -q --only-binary :all: -c constraints.txt \
                 --python-platform "$platform" --python-version "$python" \
-                --extra book --extra test pyproject.toml > /dev/null
+                --extra book --extra test --extra teach pyproject.toml \
+                > /dev/null
             done
           done

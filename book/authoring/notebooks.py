@@ -19,6 +19,11 @@ def page_names(root: Path = CHAPTERS) -> list[str]:
     return sorted({path.stem for path in root.glob("*/*.ipynb")})
 
 
+def chapter_names() -> list[str]:
+    """Return the names of the pages that have a number."""
+    return [name for name in page_names() if name[0].isdigit()]
+
+
 def read(name: str, language: str, root: Path = CHAPTERS) -> NotebookNode:
     """Read one edition of a page."""
     return nbformat.read(root / language / f"{name}.ipynb", as_version=4)
@@ -27,6 +32,11 @@ def read(name: str, language: str, root: Path = CHAPTERS) -> NotebookNode:
 def cells(notebook: NotebookNode, kind: str) -> list[NotebookNode]:
     """Return the ``"code"`` or the ``"markdown"`` cells."""
     return [cell for cell in notebook.cells if cell.cell_type == kind]
+
+
+def title(page: list[NotebookNode]) -> str:
+    """Return the heading of the page that has these cells."""
+    return re.findall(r"^# (.*)", page[0].source, re.M)[0]
 
 
 def outputs(cell: NotebookNode, mime_type: str) -> list[Any]:

@@ -15,12 +15,13 @@ from typing import Any
 
 from linmod.exercises import notebook
 from linmod.exercises.grading import Exercise, Verdict
+from linmod.exercises.own import load
 from linmod.exercises.pictures import compare
 from linmod.exercises.printout import brief_prints
 from linmod.exercises.registry import exercises
 from linmod.language import tr
 
-__all__ = ["Verdict", "check", "exercises", "grade"]
+__all__ = ["Exercise", "Verdict", "check", "exercises", "grade", "load"]
 
 # Who is given each verdict and its pictures. The website sets its own.
 reporter = ContextVar("reporter", default=notebook.report)

@@ -19,6 +19,7 @@ _FOLD = """<details class="linmod-answer"><summary>{summary}</summary>
 .jp-OutputArea-child:has(.linmod-answer:not([open]))
   ~ :not(:has([data-mime-type$="stderr"])) {{ display: none; }}
 </style>"""
+_CHECKED = re.compile(r"^(?:check|sheet\.answer)\W+(\w+)", re.M)
 
 
 def report(verdict: Verdict, pictures: Sequence[Explorer]) -> None:
@@ -53,6 +54,6 @@ def _fold_answer(_: object) -> None:
 
 def _explain_error(result: Any) -> None:
     error = result and (result.error_before_exec or result.error_in_exec)
-    checked = error and re.search(r"^check\W(\w+)", result.info.raw_cell, re.M)
+    checked = error and _CHECKED.search(result.info.raw_cell)
     if checked and (advice := remedy(error, checked[1])):
         print(advice)

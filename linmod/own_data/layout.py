@@ -46,6 +46,9 @@ class Table:
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
 
+    def has(self, name: str) -> bool:
+        return _key(name) in map(_key, self.names)
+
     def find(self, name: str) -> list[Column]:
         return [self.columns[k] for k in _matching(name, self.names)]
 

@@ -13,7 +13,8 @@ from linmod.language import catalogue, catalogue_part, set_language, tr
 ROOT = notebooks.CHAPTERS.parent
 SOURCES = {
     path.relative_to(ROOT).as_posix(): path.read_text("utf-8")
-    for path in sorted(Path(ROOT, "linmod").rglob("*.py"))
+    for pattern in ("linmod/**/*.py", "book/teaching/*.py")
+    for path in sorted(ROOT.glob(pattern))
 } | {
     name: "\n".join(
         cell.source

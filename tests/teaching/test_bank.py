@@ -15,7 +15,7 @@ from linmod.exercises import exercises
 from linmod.exercises.compare import near
 from tests.teaching.sheets import CLASS_SIZE, sheets
 
-CHAPTERS = [name for name in notebooks.page_names() if name[0].isdigit()]
+CHAPTERS = notebooks.chapter_names()
 every_chapter = pytest.mark.parametrize("chapter", CHAPTERS)
 
 

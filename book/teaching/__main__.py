@@ -1,0 +1,77 @@
+"""Set and mark work: ``python -m book.teaching assignments``, or ``marks``."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from tqdm import tqdm
+
+from book.authoring.notebooks import CHAPTERS
+from book.teaching import marks, own, release, roster
+from book.teaching.course import Course
+from linmod.exercises.printout import say
+from linmod.language import LANGUAGES, set_language, tr
+
+
+def set_assignments(options: argparse.Namespace) -> None:
+    # The teacher's files come first, so that a fault in one changes nothing.
+    listed = options.students and roster.read(options.students, options.column)
+    teachers = [own.assignment(file) for file in options.exercises]
+    course = Course(options.course)
+    release.enrol(course, listed or {})
+    assignments = [*teachers, *release.from_the_book(course)]
+    for assignment in tqdm(assignments, disable=None):
+        if note := release.release(course, assignment):
+            say(f"{course.source(assignment.name)}: {note}")
+    if not course.students():
+        say(
+            tr(
+                "The class list is empty, so only the id {id} works. Add "
+                "your class with STUDENTS=class.csv.",
+                id=roster.EXAMPLE,
+            )
+        )
+    say(tr("Hand out the folders in {path}", path=course.root / "release"))
+
+
+def mark(options: argparse.Namespace) -> None:
+    if not (options.course / "source").exists():
+        raise ValueError(
+            tr(
+                "{path} holds no course. Run make assignments first.",
+                path=options.course,
+            )
+        )
+    course = Course(options.course)
+    complaints = marks.mark_all(course)
+    if not any(course.root.glob("submitted/*")):
+        inbox = course.root / "inbox"
+        say(tr("Put the students' notebooks in {path}", path=inbox))
+    say(tr("The marks are in {path}", path=course.root / "marks.csv"))
+    if complaints:
+        sys.exit("\n  ".join([tr("These were not marked:"), *complaints]))
+
+
+def main(arguments: list[str] | None = None) -> None:
+    shared = argparse.ArgumentParser(add_help=False)
+    default = CHAPTERS.parent / "_build" / "assignments"
+    shared.add_argument("--course", type=Path, default=default)
+    shared.add_argument("--messages", choices=LANGUAGES, default="en")
+    parser = argparse.ArgumentParser(description="Set and mark work.")
+    commands = parser.add_subparsers(required=True)
+    setting = commands.add_parser("assignments", parents=[shared])
+    setting.add_argument("--students", type=Path, help="a CSV or xlsx file")
+    setting.add_argument("--column", default="id", help="the heading of ids")
+    setting.add_argument("--exercises", type=Path, nargs="+", default=[])
+    setting.set_defaults(run=set_assignments)
+    commands.add_parser("marks", parents=[shared]).set_defaults(run=mark)
+    options = parser.parse_args(arguments)
+    set_language(options.messages)
+    try:
+        options.run(options)
+    except (OSError, ValueError) as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,63 @@
+"""The course's folder, and nbgrader's work on it."""
+
+import json
+import logging
+import shutil
+import warnings
+from io import StringIO
+from pathlib import Path
+from typing import Any
+
+from nbgrader.api import Gradebook
+from nbgrader.converters import BaseConverter, NbGraderException
+from nbgrader.coursedir import CourseDirectory
+from sqlalchemy.exc import SAWarning
+from traitlets.config.loader import PyFileConfigLoader
+
+CONFIG = Path(__file__).with_name("nbgrader_config.py")
+
+
+class Course:
+    """A folder that nbgrader's own commands can work on too."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root.resolve()
+        (self.root / "inbox").mkdir(parents=True, exist_ok=True)
+        if not (self.root / CONFIG.name).exists():
+            shutil.copy(CONFIG, self.root)
+        loader = PyFileConfigLoader(CONFIG.name, str(self.root))
+        self.config = loader.load_config()
+
+    def gradebook(self) -> Gradebook:
+        folder = CourseDirectory(config=self.config)
+        return Gradebook(folder.db_url, folder.course_id)
+
+    def students(self) -> list[str]:
+        with self.gradebook() as gradebook:
+            return [student.id for student in gradebook.students]
+
+    def source(self, name: str) -> Path:
+        return self.root / "source" / name / f"{name}.ipynb"
+
+    def key(self, file: str) -> dict[str, Any]:
+        path = self.root / "key" / file
+        return json.loads(path.read_text("utf-8")) if path.exists() else {}
+
+    def run(
+        self, step: type[BaseConverter], name: str, student: str = "*"
+    ) -> str:
+        """Run one of nbgrader's steps afresh; return its log if it fails."""
+        folder = CourseDirectory(
+            config=self.config, assignment_id=name, student_id=student
+        )
+        log, lines = logging.Logger("nbgrader", logging.INFO), StringIO()
+        log.addHandler(logging.StreamHandler(lines))
+        converter = step(coursedir=folder, config=self.config, log=log)
+        converter.force = True
+        try:
+            # nbgrader's own use of its database, which no teacher can mend
+            with warnings.catch_warnings(action="ignore", category=SAWarning):
+                converter.start()
+        except NbGraderException:
+            return lines.getvalue()
+        return ""
