@@ -2,7 +2,9 @@
 
 import json
 import logging
+import os
 import shutil
+import sysconfig
 import warnings
 from io import StringIO
 from pathlib import Path
@@ -21,6 +23,9 @@ class Course:
     """A folder that nbgrader's own commands can work on too."""
 
     def __init__(self, root: Path) -> None:
+        # nbgrader runs alembic from PATH, and make activates no environment.
+        programs = [sysconfig.get_path("scripts"), *os.get_exec_path()]
+        os.environ["PATH"] = os.pathsep.join(dict.fromkeys(programs))
         self.root = root.resolve()
         (self.root / "inbox").mkdir(parents=True, exist_ok=True)
         if not (self.root / CONFIG.name).exists():
