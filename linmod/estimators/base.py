@@ -154,8 +154,15 @@ class Classifier(ClassifierMixin, BaseEstimator):
     def _validate(self, X: Any, *, reset: bool) -> Floats:
         if hasattr(X, "select_dtypes"):
             _check_columns(X)
+        # Finding nothing to convert can take longer than a small fit.
+        ready = type(X) is np.ndarray and X.dtype == float and X.ndim == 2
         return validate_data(
-            self, X, reset=reset, dtype=np.float64, ensure_all_finite=False
+            self,
+            X,
+            reset=reset,
+            skip_check_array=ready and X.size > 0,
+            dtype=np.float64,
+            ensure_all_finite=False,
         )
 
 
