@@ -1,12 +1,13 @@
 """Products with the Hessian of an `Objective`, and rough inverses of it."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
-from scipy.linalg import blas, lapack
+from scipy.linalg import lapack
 from scipy.sparse import issparse
 
+from linmod._fast.equations import solved
 from linmod._fast.objective import Objective, Point
 from linmod._fast.rows import Block, in_blocks, sparse_cost
 from linmod._fast.threads import Map, blocks, total
@@ -171,7 +172,7 @@ def _cholesky(G: Floats, rounding: float) -> Solve:
     U, failed = lapack.dpotrf(G.T, clean=False)
     if failed:
         return _cholesky(G, 30 * rounding)
-    return lambda g: blas.dtrsv(U, blas.dtrsv(U, g, trans=1))
+    return partial(solved, U)
 
 
 def _on_weights(solve: Solve) -> Solve:

@@ -5,12 +5,13 @@ from collections.abc import Callable
 import numpy as np
 from scipy.linalg import lapack, qr, solve_triangular
 
+from linmod._fast.equations import by_columns, by_rows
 from linmod._fast.interior import Steps, interior_point
 from linmod._fast.scales import middle, sample
 from linmod._fast.settled import DOUBT, guessed_sides, merged
 from linmod.algebra import column_lengths
 from linmod.arrays import Floats
-from linmod.linear import Linear, Run, augment
+from linmod.linear import Linear, Run
 from linmod.svm import Objective
 
 # With fewer columns, a guess may take as long as the steps that it would save.
@@ -35,9 +36,14 @@ class Rows:
         if len(self.columns) < X.shape[1]:
             D = D.take(self.columns, axis=1)
         self.wide = len(self.columns) > len(X)
+        self.products: Floats | None = None
         if self.wide:
-            D, self.unturned = _by_cholesky(D) or _by_reflections(D)
-        self.A = augment(D) if fit_intercept else D
+            with np.errstate(all="ignore"):  # an overflow is refused
+                products = np.dot(D, D.T)
+                turned = _by_cholesky(D, products)
+            self.products = products if turned else None
+            D, self.unturned = turned or _by_reflections(D)
+        self.D = D
 
     def fit(
         self, y: Floats, v: Floats, alpha: float, tol: float, steps: Steps
@@ -56,10 +62,19 @@ class Rows:
     def _solve(
         self, y: Floats, v: Floats, alpha: float, tol: float, steps: Steps
     ) -> tuple[Linear, bool]:
-        if not self.A.size:  # no intercept, and only zeros
+        penalty = self._penalty(alpha)
+        if not len(penalty):  # no intercept, and only zeros
             return Linear(0 * self.origin), True
-        E = Objective(self.A * y[:, None], v, self._penalty(alpha))
-        w, converged = interior_point(E, tol, steps, triangular=self.wide)
+        # Scaling many short rows is quicker column by column.
+        Z = np.empty((len(y), len(penalty)), order="C" if self.wide else "F")
+        Z[:, : self.x0] = y[:, None]
+        np.multiply(self.D, y[:, None], out=Z[:, self.x0 :])
+        E = Objective(Z, v, penalty)
+        if self.products is None:
+            equations = by_columns(E, self.wide, steps.each)
+        else:
+            equations = by_rows(E, self.products * np.outer(y, y))
+        w, converged = interior_point(E, equations, tol, steps)
         return self._restored(w[self.x0 :], w[0] * self.x0), converged
 
     def _solve_merged(
@@ -69,8 +84,8 @@ class Rows:
 
         Give up before that costs two thirds as much as solving for all.
         """
-        D = self.A[:, self.x0 :]
-        sides = guessed_sides(self.A, y, v, self._penalty(alpha))
+        D = self.D
+        sides = guessed_sides(D, y, v, alpha, self.x0)
         budget = D.size * 2 / 3
         while True:
             n = np.count_nonzero(sides == 0)
@@ -91,7 +106,7 @@ class Rows:
             sides = sides * (clearance > DOUBT)
 
     def _penalty(self, alpha: float) -> Floats:
-        penalty = np.full(self.A.shape[1], float(alpha))
+        penalty = np.full(self.x0 + self.D.shape[1], float(alpha))
         penalty[: self.x0] = 0
         return penalty
 
@@ -102,10 +117,8 @@ class Rows:
         return Linear(w, float(b - self.origin @ w))
 
 
-@np.errstate(all="ignore")  # a product that overflows is refused
-def _by_cholesky(D: Floats) -> Turned | None:
+def _by_cholesky(D: Floats, gram: Floats) -> Turned | None:
     """Turn the rows by their products, if those keep half the digits."""
-    gram = np.dot(D, D.T)
     R, failed = lapack.dpotrf(gram.T)
     size = np.linalg.norm(gram, 1)
     if failed or not size < np.inf or lapack.dpocon(R, size)[0] < 1e-8:

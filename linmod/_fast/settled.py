@@ -22,25 +22,31 @@ PASSES = 120
 
 
 @np.errstate(all="ignore")  # a guess may overflow
-def guessed_sides(A: Floats, y: Floats, v: Floats, penalty: Floats) -> Ints:
+def guessed_sides(
+    X: Floats, y: Floats, v: Floats, alpha: float, x0: int
+) -> Ints:
     """Return the sides after a few passes of L-BFGS on a bent hinge."""
-    zeros = np.zeros(A.shape[1])
+    zeros = np.zeros(X.shape[1] + 1)
     # L-BFGS is slow unless the columns are centred, which a bias permits.
-    centre = zeros if penalty[0] else np.dot(v / v.sum(), A) * (penalty > 0)
-    if sparse_cost(np.mean(sample(A, 100) != 0) * A.size) < A.size:
-        A = compressed(A, zeros)
+    centre = np.dot(v / v.sum(), X) * x0
+    if sparse_cost(np.mean(sample(X, 100) != 0) * X.size) < X.size:
+        A = compressed(X, zeros[1:])
+    else:
+        A = X.astype(np.float32)
     transposed = A.T
 
     def signed_scores(w: Floats) -> Floats:
-        return y * (A @ w - centre @ w)
+        return y * (A @ w[1:].astype(A.dtype) + (w[0] - centre @ w[1:]))
 
     def value_and_gradient(w: Floats) -> tuple[float, Floats]:
         short = 1 - signed_scores(w)
-        pull = np.clip(short / BEND, 0, 1)
+        pull = (short / BEND).clip(0, 1)
         error = np.dot(v * pull, short - BEND * pull / 2)
-        value = float(error + penalty @ w**2 / 2)
         force = v * pull * y
-        return value, penalty * w - transposed @ force + centre * force.sum()
+        gradient, net = alpha * w, force.sum()
+        gradient[0] = -x0 * net
+        gradient[1:] -= transposed @ force.astype(A.dtype) - centre * net
+        return float(error + alpha * w[1:] @ w[1:] / 2), gradient
 
     stop = {"maxfun": PASSES, "ftol": 1e-7, "gtol": 0}
     guess = minimize(
@@ -48,7 +54,7 @@ def guessed_sides(A: Floats, y: Floats, v: Floats, penalty: Floats) -> Ints:
     )
     # About this much, at most, is left to gain. Where it dwarfs the objective,
     # as on badly scaled columns, the guess is too poor to be worth a solve.
-    left = guess.jac @ guess.jac / (2 * penalty.max())
+    left = guess.jac @ guess.jac / (2 * alpha)
     if not left < 10 * guess.fun:
         return np.zeros(len(y), int)
     ys = signed_scores(guess.x)

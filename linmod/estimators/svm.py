@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from linmod._fast.interior import Steps
 from linmod._fast.margins import Rows
+from linmod._fast.repeats import first_copies
 from linmod._fast.threads import threaded_map
 from linmod.arrays import Floats
 from linmod.estimators.base import all_or_nothing
@@ -94,24 +95,25 @@ class LinearSVM(IterativeClassifier):
         """
         X, y, given = self._rows(X, y, sample_weight, reset=True)
         X, y, weights = self._encoded(X, y, given)
-        check_finite("X", X)
         check_number("alpha", self.alpha, positive=True)
         check_stopping_rule(self.tol, self.max_iter)
         check_number("tol", self.tol, positive=True)
         zeros, supports = self._start("zeros", X, y), np.zeros(len(X), bool)
-        v = np.ones(len(X)) if weights is None else weights
 
         def train(labels: Floats, _: Linear, progress: Progress) -> Run:
             # With more classes, the threads each take one of those.
             threads = each if len(self.classes_) == 2 else map
             steps = Steps(self.max_iter, progress, threads)
-            run = rows.fit(labels, v, self.alpha, self.tol, steps)
+            run = rows.fit(labels[distinct], v, self.alpha, self.tol, steps)
             supports[support_vectors(run, X, labels)] = True
             return run
 
         size = X.size * np.size(zeros.b)
         with self._progress("step") as progress, threaded_map(size) as each:
-            rows = Rows(X, self.fit_intercept)
+            check_finite("X", X)
+            v = np.bincount(first_copies(X, y), weights, len(X)).astype(float)
+            distinct = slice(None) if v.all() else np.flatnonzero(v)
+            rows, v = Rows(X[distinct], self.fit_intercept), v[distinct]
             run = self._one_vs_all(train, y, zeros, progress)
         self._keep(run)
         kept = np.arange(len(X)) if given is None else np.flatnonzero(given)

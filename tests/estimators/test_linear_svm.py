@@ -10,8 +10,10 @@ from sklearn.svm import SVC
 
 from linmod import LinearSVM, OneVsAll, datasets
 from linmod._fast import margins
+from linmod._fast.equations import by_columns, by_rows
+from linmod._fast.repeats import first_copies
 from linmod.linear import Linear
-from linmod.svm import objective, svm
+from linmod.svm import Objective, objective, svm
 
 CANCER, DIGITS, WINE = (
     load() for load in (datasets.breast_cancer, datasets.digits, datasets.wine)
@@ -125,6 +127,41 @@ def test_wide_rows_that_nearly_coincide_keep_their_margin(distance):
     X[1:20:2] = X[:20:2] + distance * X[1:20:2]
     model = LinearSVM(1e-12).fit(X, y)
     assert 1 <= np.min((2 * y - 1) * model.decision_function(X)) < 1 + 1e-9
+
+
+def test_repeated_rows_are_solved_once_and_all_reported(monkeypatch):
+    solve, sizes = margins.interior_point, []
+
+    def counted(E, *options):
+        sizes.append(len(E.Z))
+        return solve(E, *options)
+
+    monkeypatch.setattr(margins, "interior_point", counted)
+    once = LinearSVM().fit(X, y, np.full(len(X), 3))
+    thrice = LinearSVM().fit(np.repeat(X, 3, axis=0), np.repeat(y, 3))
+    assert sizes[1] < 1.5 * len(X)
+    assert_allclose(thrice.coef_, once.coef_, atol=1e-7)
+    assert_array_equal(thrice.support_ // 3, np.repeat(once.support_, 3))
+
+
+def test_a_huge_column_does_not_make_rows_repeats():
+    X = np.array([[1e30, 0], [1e30, 1], [1e30, 0], [1e30, 0]])
+    assert_array_equal(first_copies(X, np.array([0, 0, 1, 0])), [0, 1, 2, 0])
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("alpha", [1e-6, 1.0, 1e4])
+def test_the_equations_by_rows_and_by_columns_agree(intercept, alpha):
+    rng = np.random.default_rng(0)
+    A, (v, pull, give) = rng.normal(size=(9, 12)), rng.uniform(size=(3, 9))
+    Z = np.c_[(-1) ** np.arange(9), A] if intercept else A
+    E = Objective(Z, v, np.r_[[0] * intercept, np.full(12, alpha)])
+    w, wanted = rng.normal(size=Z.shape[1]), rng.normal(size=9)
+    for equations in by_rows(E, A @ A.T), by_columns(E, False, map):
+        dw, dpull = equations(w, pull, give)(wanted)
+        assert_allclose(Z @ dw + give * dpull, wanted, atol=1e-7)
+        force = v * (pull + dpull) @ Z
+        assert_allclose(force, E.penalty * (w + dw), atol=1e-9)
 
 
 def test_many_classes_are_one_against_all():

@@ -1,0 +1,107 @@
+"""Newton's equations in a step of the SVM, for tall rows and for wide ones.
+
+The weights change by dw, and each row's pull by dpull, so that the pulls come
+to balance the penalty, and ``Z @ dw + give * dpull`` is what the rows want.
+Eliminating dpull leaves an equation for each column of Z. Eliminating dw
+leaves one for each row.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy.linalg import blas, lapack, qr
+
+from linmod._fast.threads import Map, blocks, total
+from linmod.arrays import Floats
+from linmod.svm import Objective
+
+# From what the rows want, to dw and dpull.
+Solve = Callable[[Floats], tuple[Floats, Floats]]
+# From w, the pulls and the give, to the factored equations.
+Equations = Callable[[Floats, Floats, Floats], Solve]
+
+
+def by_columns(E: Objective, triangular: bool, each: Map) -> Equations:
+    """Eliminate the pulls, which suits any rows.
+
+    ``triangular`` says that Z is lower triangular, but for the bias's column.
+    """
+    Z, v = E.Z, E.weights
+
+    def factored(w: Floats, pull: Floats, give: Floats) -> Solve:
+        curvature = v / give
+        R = _root(E, np.sqrt(curvature), triangular, each)
+        pulled, held = v * pull, E.penalty * w
+
+        def solve(wanted: Floats) -> tuple[Floats, Floats]:
+            dw = solved(R, np.dot(pulled + curvature * wanted, Z) - held)
+            return dw, (wanted - np.dot(Z, dw)) / give
+
+        return solve
+
+    return factored
+
+
+def by_rows(E: Objective, products: Floats) -> Equations:
+    """Eliminate the weights, which leaves no matrix to form at each step.
+
+    ``products`` is ``Z @ Z.T`` without the bias. It must be well conditioned.
+    """
+    Z, v, alpha = E.Z, E.weights, E.penalty[-1]
+    penalised, y = E.penalty > 0, Z[:, 0]
+
+    def factored(w: Floats, pull: Floats, give: Floats) -> Solve:
+        M = products.copy()
+        M.flat[:: len(M) + 1] += alpha * give / v
+        R = lapack.dpotrf(M.T, clean=False, overwrite_a=True)[0]
+        # The weights that the pulls ask for, less those that there are.
+        excess = np.dot(v * pull, Z) / alpha - penalised * w
+        moved, per_bias = np.dot(Z, penalised * excess), solved(R, y)
+
+        def solve(wanted: Floats) -> tuple[Floats, Floats]:
+            c, db = solved(R, wanted - moved), 0.0
+            if not penalised[0]:  # a bias makes the two labels' pulls cancel
+                db = (excess[0] + y @ c) / (y @ per_bias)
+                c -= db * per_bias
+            dw = np.where(penalised, excess + np.dot(c, Z), db)
+            return dw, alpha * c / v
+
+        return solve
+
+    return factored
+
+
+def _gram(Z: Floats, scale: Floats, each: Map) -> Floats:
+    """Return A.T @ A, where A is Z with its rows scaled."""
+
+    def product(rows: slice) -> Floats:
+        A = Z[rows] * scale[rows, None]
+        return np.dot(A.T, A)
+
+    return total(each, product, blocks(len(Z), min(Z.shape[1], 128)))
+
+
+def _triangular_gram(Z: Floats, scale: Floats) -> Floats:
+    """Return the lower half of `_gram`, in a third of the operations."""
+    N, width = Z.shape
+    A = np.zeros((width, width))  # a bias needs a row of zeros on top
+    np.multiply(Z, scale[:, None], out=A[width - N :])
+    return lapack.dlauum(A.T, overwrite_c=True)[0].T
+
+
+def _root(E: Objective, scale: Floats, triangular: bool, each: Map) -> Floats:
+    """Factor A.T @ A + diag(penalty), where A is Z with its rows scaled."""
+    Z, penalty = E.Z, E.penalty
+    H = _triangular_gram(Z, scale) if triangular else _gram(Z, scale, each)
+    H.ravel()[:: len(H) + 1] += penalty
+    R, failed = lapack.dpotrf(H.T)
+    if not failed and (R.diagonal() ** 2 / H.diagonal()).min() > 1e-13:
+        return R
+    # The product has lost the flattest directions, which A itself still has.
+    A = np.vstack([Z * scale[:, None], np.diag(np.sqrt(penalty))])
+    return qr(A, mode="raw", overwrite_a=True, check_finite=False)[1]
+
+
+def solved(R: Floats, g: Floats) -> Floats:
+    """Solve ``R.T @ R @ x = g``; for one g, ``dpotrs`` is slower."""
+    return blas.dtrsv(R, blas.dtrsv(R, g, trans=1))
