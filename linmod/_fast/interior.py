@@ -22,7 +22,10 @@ from linmod.svm import Objective
 from linmod.training import is_finite
 
 # What the pull gains, the rest loses.
-SIGNS = np.array([[1.0], [-1.0]])
+SIGNS = np.array([1.0, -1.0])
+
+# dw, p = dP / P, q = dQ / Q, and the length at which a variable would reach 0.
+Direction = tuple[Floats, Floats, Floats, float]
 
 
 @dataclass
@@ -55,7 +58,7 @@ def interior_point(
     # The rows of P are lead and error; those of Q are pull and rest.
     P = share / share.min() + np.array([[0.0], [1.0]])
     Q = np.full(P.shape, 0.5)
-    share /= 2 * v @ share
+    share /= 2 * v @ share  # now of the whole gap
     # The gap is a bound only once the pulls balance the penalty. Each step
     # removes its own fraction of the imbalance.
     imbalance = np.linalg.norm(np.dot(v * Q[0], Z))
@@ -70,11 +73,11 @@ def interior_point(
             # cost more than all the rest.
             return (1 + 1e-10) * w, True
         direction = _directions(Z, equations, w, P, Q)
-        dw, p, q, reach = direction(-1.0)
+        dw, p, q, reach = direction(0.0)
         eta, crossed = min(1.0, reach), p * q
         left = abs(1 - eta + eta**2 * np.vdot(gaps, crossed) / gap)
         aim = left**3 * gap * share
-        dw, p, q, reach = direction(aim / products - crossed - 1)
+        dw, p, q, reach = direction(aim / products - crossed)
         # The less the first try left, the nearer to 0 a variable may come.
         eta = min(1.0, reach * (1 - min(max(left, 1e-4), 0.01)))
         if not is_finite(after := w + eta * dw):
@@ -86,24 +89,16 @@ def interior_point(
 
 def _directions(
     Z: Floats, equations: Equations, w: Floats, P: Floats, Q: Floats
-) -> Callable[[Floats | float], tuple[Floats, Floats, Floats, float]]:
-    """Return Newton's step as a function of the growth wanted in P * Q.
+) -> Callable[[Floats | float], Direction]:
+    """Return Newton's step as a function of the factor wanted on P * Q."""
+    per_pull = SIGNS[:, None] / Q
+    solve = equations(w, Q[0], np.dot(SIGNS, P * per_pull))
+    short = 1 - np.dot(Z, w)
 
-    It gives dw, the growths p = dP / P and q = dQ / Q, and the length of step
-    at which a variable would reach 0.
-    """
-    per_pull = SIGNS / Q
-    ratio = P * per_pull
-    solve = equations(w, Q[0], ratio[0] - ratio[1])
-    drift = 1 + P[0] - P[1] - np.dot(Z, w)
-
-    def direction(
-        growth: Floats | float,
-    ) -> tuple[Floats, Floats, Floats, float]:
-        direct = growth * P
-        dw, dpull = solve(drift + direct[0] - direct[1])
+    def direction(factor: Floats | float) -> Direction:
+        dw, dpull = solve(short + np.dot(SIGNS, factor * P))
         q = dpull * per_pull
-        p = growth - q
+        p = factor - 1 - q
         return dw, p, q, -1 / min(p.min(), q.min(), -1e-9)
 
     return direction
