@@ -41,14 +41,17 @@ class Hessian:
     ):
         self.E, self.slight, S = E, slight, point.scores
         self.h = np.atleast_2d(curvatures(S).T) * E.weights
-        self.ridge = np.append(0.0, np.full(E.X.shape[1], E.alpha))
+        self.ridge = E.penalty
         if damping:
             slope = np.sum(point.gradient.T**2 / (E.squares + E.alpha + 1e-99))
-            self.ridge += damping * np.sqrt(slope / E.count) * E.squares
+            self.ridge = (
+                E.penalty + damping * np.sqrt(slope / E.count) * E.squares
+            )
         influence = self.h.sum(axis=0)
-        near = influence >= 1e-4 * influence.mean()
-        rows = near if E.firm and near.mean() < 0.7 else slice(None)
-        self.blocks = in_blocks(E.Z[rows]) if rows is near else E.Z_blocks
+        near = influence >= 1e-4 * influence.sum() / len(S)
+        skips = E.firm and np.count_nonzero(near) < 0.7 * len(S)
+        rows = near if skips else slice(None)
+        self.blocks = in_blocks(E.Z[rows]) if skips else E.Z_blocks
         self.share = max(len(influence[rows]) / len(S), 0.25)
         self.p = (
             softmax(S).T[:, rows].astype(E.Z.dtype) if S.ndim == 2 else None
@@ -72,15 +75,16 @@ class Hessian:
 
     @cached_property
     def price(self) -> float:
-        Z, K, m = self.E.Z, len(self.h), self._bends_most.sum(axis=1)
+        Z, work = self.E.Z, 0.0
         d = Z.shape[1]
-        # Woodbury's form runs in float64, and each solve reads its rows again.
-        dual = m <= DUAL * d
-        side = np.where(dual, m, d).astype(float)
-        slowness = np.where(dual, 2, Z.dtype.itemsize / 8)
-        work = m * d * (side * slowness + 100) + side**3 / 2
+        for rows in self._bends_most:
+            m = int(np.count_nonzero(rows))
+            # Woodbury's form is in float64, and each solve rereads its rows.
+            dual = m <= DUAL * d
+            side, slowness = (m, 2) if dual else (d, Z.dtype.itemsize / 8)
+            work += m * d * (side * slowness + 100) + side**3 / 2
         size = sparse_cost(Z.size) if issparse(Z) else Z.size
-        return float(work.sum() / (size * (4 * K + 16)))
+        return float(work / (size * (4 * len(self.h) + 16)))
 
     def diagonal(self, trust: float = 1.0) -> Solve:
         """Invert the diagonal, with each column about its weighted mean.
@@ -134,7 +138,7 @@ class Hessian:
     def _bends_most(self) -> np.ndarray:
         # Without a penalty, the slightest row may be all that bends a column.
         floor = self.slight if self.E.alpha else 0.0
-        return self.h >= floor * self.h.mean(axis=1, keepdims=True)
+        return self.h >= floor / self.h.shape[1] * self.h.sum(axis=1)[:, None]
 
 
 def _inverse(
@@ -184,7 +188,8 @@ def _on_weights(solve: Solve) -> Solve:
     def adapted(g: Floats) -> Floats:
         if g.ndim == 1:
             return solve(g[None])[0]
-        V = solve(g.T - g.mean(axis=1))
-        return (V - V.mean(axis=0)).T
+        share = np.full(g.shape[1], 1 / g.shape[1])
+        V = solve(g.T - g @ share)
+        return (V - share @ V).T
 
     return adapted

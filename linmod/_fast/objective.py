@@ -57,6 +57,7 @@ class Objective:
     ):
         self.y, self.alpha, self.each = y, alpha, each
         self.weights = np.ones(len(X)) if weights is None else weights
+        self.penalty = np.append(0.0, np.full(X.shape[1], alpha))
         self.count = float(self.weights.sum())
         self.x0, self.rounding = float(fit_intercept), 1e-15 * self.count
         self.X, self.parts = X, blocks(*X.shape)
