@@ -16,7 +16,7 @@ from matplotlib.figure import Figure
 from nbformat import NotebookNode
 from nbval.plugin import IPyNbCell
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageChops
 from scipy.ndimage import maximum_filter, minimum_filter
 
 from book.authoring.notebooks import outputs
@@ -61,7 +61,10 @@ def difference(stored: str, fresh: str) -> str:
 def exact_difference(old: Image.Image, new: Image.Image) -> str:
     if old.size != new.size:
         return f"its size was {old.size} and is {new.size}"
-    return _verdict(_unmatched(_shades(old), _shades(new), reach=0))
+    gaps = np.asarray(ImageChops.difference(old, new))
+    beyond = gaps >= round(255 * SHADE_TOLERANCE)
+    # A pixel's four channels, read as one number.
+    return _verdict(beyond.view(np.uint32) != 0)
 
 
 def difference_but_for_lettering(old: Image.Image, new: Image.Image) -> str:
