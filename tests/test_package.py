@@ -45,6 +45,18 @@ print(*sorted(loaded & packages_distributions().keys()))
     assert run_python("-c", script) == "numpy"
 
 
+def test_drawing_a_plain_model_does_not_load_scikit_learn():
+    script = """
+import sys
+from linmod import datasets, least_squares, plots
+plots.setup()
+X, y = datasets.two_gaussians()
+plots.decision(least_squares.least_squares(X, y), X, y)
+print("sklearn" in sys.modules)
+"""
+    assert run_python("-c", script) == "False"
+
+
 def test_a_chapter_runs_alone_against_an_installed_copy(tmp_path):
     site = tmp_path / "site"
     offline = ["--no-deps", "--no-build-isolation", "--no-index"]

@@ -5,6 +5,7 @@ match a classifier's features by name to the columns of a pandas frame.
 """
 
 from collections.abc import Callable, Sequence
+from importlib import import_module
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -17,7 +18,6 @@ from numpy.typing import ArrayLike
 
 from linmod import geometry, palette
 from linmod.arrays import Floats
-from linmod.estimators.base import LinearClassifier
 from linmod.language import tr
 from linmod.linear import Linear
 from linmod.losses import sigmoid
@@ -296,8 +296,10 @@ def _as_linear(classifier: Any, ax: Axes) -> Any:
     ours = type(classifier).__module__.startswith("linmod.estimators")
     if not (ours and hasattr(classifier, "coef_")):
         return classifier
+    # Not at the top: scikit-learn takes longer to load than all the rest.
+    base = import_module("linmod.estimators.base")
     # Through the class, since OneVsAll has coef_ but does not inherit this.
-    model = LinearClassifier._model(classifier)
+    model = base.LinearClassifier._model(classifier)
     if not np.isfinite(model.b).all():  # a stream has not yet shown a class
         return classifier
     return Linear(model.w[columns.feature_order(classifier, ax)], model.b)
