@@ -13,7 +13,8 @@ book: $(READY)
 # Some tests read the built pages. Two workers fill two cores without threads.
 test: book
 	OMP_NUM_THREADS=1 PYTHONWARNDEFAULTENCODING=1 \
-	  $(BIN)/pytest --nbval --nbval-current-env -n 2 --dist loadfile
+	  $(BIN)/pytest --nbval --nbval-current-env -n 2 --dist loadfile \
+	  --no-loadscope-reorder
 
 # JupyterLab hides the explorers of a notebook that it does not trust.
 lab: $(READY)
