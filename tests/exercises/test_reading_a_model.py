@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
-from sklearn.linear_model import LogisticRegression
+from statsmodels.discrete.discrete_model import Logit
 
 from linmod import datasets, logistic, ranking, uncertainty
 from linmod.exercises import exercises, solved
-from linmod.linear import Linear
+from linmod.linear import Linear, augment
 
 
 def test_the_errors_are_the_librarys_and_the_bootstrap_is_near_them():
@@ -26,16 +26,17 @@ def test_the_curves_and_the_area_are_the_librarys(case):
     assert solved.share_of_pairs(*case) == pytest.approx(ranking.auc(*case))
 
 
-def test_lasso_steps_reach_scikit_learns_weights():
+def test_lasso_steps_reach_the_weights_of_statsmodels():
     X, y = datasets.two_gaussians(60, d=6)
     w, alpha = np.zeros(7), 8.0
     for _ in range(500):
         g = logistic.gradient(Linear.from_augmented(w), X, y).augmented()
         w = solved.lasso_step(w, len(y) * g, 0.02, alpha)
-    peer = LogisticRegression(
-        C=1 / alpha, l1_ratio=1, solver="saga", tol=1e-9, max_iter=10_000
-    ).fit(X, y)
-    assert np.allclose(w, np.append(peer.intercept_, peer.coef_), atol=1e-5)
+    # scikit-learn names this penalty differently in 1.6, 1.9 and 1.10.
+    peer = Logit(y > 0, augment(X)).fit_regularized(
+        alpha=[0] + [alpha] * 6, acc=1e-12, disp=False
+    )
+    assert np.allclose(w, peer.params, atol=1e-5)
     assert 0 < np.sum(w == 0) < 6
 
 
