@@ -1,6 +1,8 @@
 """Chromium on loopback, with every outside request blocked and counted."""
 
+import os
 import re
+import shutil
 from functools import partial
 
 import pytest
@@ -57,11 +59,21 @@ class Reader:
 
 
 @pytest.fixture(scope="module")
-def browser():
+def executable():
+    """Prefer the same engine without a toolbar to build for each window."""
+    shell = shutil.which("chromium-headless-shell")
+    return os.environ.get("LINMOD_BROWSER") or shell or chromium.find()
+
+
+@pytest.fixture(scope="module")
+def browser(executable):
     require(chromium.find(), chromium.MISSING)
     require_site()
     with sync_playwright() as playwright:
-        yield chromium.launch(playwright)
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("LINMOD_BROWSER", executable)
+            launched = chromium.launch(playwright)
+        yield launched
 
 
 @pytest.fixture(scope="module")

@@ -1,5 +1,7 @@
 """What must hold on each page. Loading is slow, so each loads only once."""
 
+from functools import partial
+
 import pytest
 from playwright.sync_api import expect
 
@@ -54,16 +56,18 @@ def expect_whole_in_the_window(page, explorer):
         assert picture.evaluate("svg => svg.getScreenCTM().a") > 0.55
 
 
+def shown_frame(explorer):
+    shown = explorer.locator("[data-frame]:visible").evaluate_all(
+        "parts => parts.map(part => +part.dataset.frame)"
+    )
+    assert set(shown) == {int(explorer.locator("input").input_value())}
+    return shown[0]
+
+
 def work_explorer(reader, explorer):
     page, slider = reader.page, explorer.locator("input")
     last = int(slider.get_attribute("max"))
-
-    def frame():
-        shown = explorer.locator("[data-frame]:visible").evaluate_all(
-            "parts => parts.map(part => +part.dataset.frame)"
-        )
-        assert set(shown) == {int(slider.input_value())}
-        return shown[0]
+    frame = partial(shown_frame, explorer)
 
     slider.press("Home")
     assert frame() == 0
@@ -83,11 +87,11 @@ def work_explorer(reader, explorer):
     expect(slider).to_have_value("0")
     assert frame() == 0
 
-    page.emulate_media(media="print")
-    expect(slider).to_be_hidden()
+
+def expect_still_on_paper(explorer):
+    expect(explorer.locator("input")).to_be_hidden()
     expect(explorer.locator("svg").first).to_be_visible()
-    assert frame() == 0
-    page.emulate_media(media="screen")
+    assert shown_frame(explorer) == 0
 
 
 @pytest.mark.parametrize("language", EDITIONS)
@@ -127,6 +131,12 @@ def test_page_on_a_phone(phone, name, language):
 
     page.add_script_tag(path=MODULES / "axe-core" / "axe.min.js")
     assert page.evaluate(SERIOUS_FINDINGS) == []
+
+    # Once and last, since a change of medium lays the whole page out again.
+    if explorers:
+        page.emulate_media(media="print")
+    for explorer in explorers:
+        expect_still_on_paper(explorer)
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.benches import skip_formulas
 from tests.browser.servers import QuietHandler, nginx, serve
 from tests.site.built import CHAPTERS, ROOT, SITE
 
@@ -67,7 +68,7 @@ def test_a_page_whose_scripts_are_refused_says_so(desktop):
 
 
 def test_each_failure_is_named_in_the_readers_language(desktop):
-    page = desktop.open(CHAPTERS[0], "zh")
+    page = skip_formulas(desktop).open(CHAPTERS[0], "zh")
     bench = page.locator(".workbench").first
     status = bench.locator(".python-status")
     portal = {"body": "<p>Sign in", "content_type": "text/html"}
@@ -116,7 +117,7 @@ def test_a_stall_offers_a_retry_but_a_slow_download_does_not(desktop):
 
     with serve(Trickle) as address:
         desktop.origin = address
-        page = desktop.open(CHAPTERS[0])
+        page = skip_formulas(desktop).open(CHAPTERS[0])
         page.clock.install()
         bench = page.locator(".workbench").first
         bench.locator(".check").click()

@@ -3,10 +3,18 @@
 import re
 from io import BytesIO
 
+import pytest
 from pypdf import PdfReader
 
+from book.site import chromium
 from book.site.pdf import print_edition
 from tests.site.built import CHAPTERS, EDITIONS, PAGES, cells
+
+
+@pytest.fixture(scope="module")
+def executable():
+    """The browser that ``make pdf`` uses."""
+    return chromium.find()
 
 
 def squeezed(text):

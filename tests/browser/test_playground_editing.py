@@ -8,6 +8,7 @@ from itertools import product
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.benches import skip_formulas
 from tests.browser.boards import (
     TWO_POINTS,
     drag,
@@ -20,9 +21,14 @@ from tests.browser.boards import (
 START = [[-2, 0, 0], [2, 0, 1]]
 
 
+def playground(reader):
+    skip_formulas(reader)
+    return reader.open("playground", query=TWO_POINTS, as_file=True)
+
+
 @pytest.fixture
 def page(desktop):
-    return desktop.open("playground", query=TWO_POINTS, as_file=True)
+    return playground(desktop)
 
 
 class Finger:
@@ -50,7 +56,7 @@ class Finger:
 
 @pytest.fixture
 def finger(phone):
-    return Finger(phone.open("playground", query=TWO_POINTS, as_file=True))
+    return Finger(playground(phone))
 
 
 def press(page, *keys):

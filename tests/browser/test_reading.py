@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.benches import skip_formulas
 from tests.site.built import CHAPTERS, EDITIONS
 
 
@@ -31,13 +32,13 @@ def test_formulas_and_their_fonts_load_from_a_file(desktop, language):
 
 
 def test_the_chosen_theme_follows_the_reader(desktop):
-    desktop.open("welcome").click(".theme-switch")
+    skip_formulas(desktop).open("welcome").click(".theme-switch")
     body = desktop.open("notation", "zh").locator("body")
     expect(body).to_have_css("background-color", "rgb(21, 25, 31)")
 
 
 def test_the_contents_open_on_a_phone(phone):
-    page = phone.open("welcome")
+    page = skip_formulas(phone).open("welcome")
     link = page.locator(f".book-nav a[href='{CHAPTERS[1]}.html']")
     expect(link).to_be_hidden()
     page.tap(".menu")
@@ -46,7 +47,7 @@ def test_the_contents_open_on_a_phone(phone):
 
 
 def test_code_copies_and_the_notebook_downloads(desktop):
-    page = desktop.open(CHAPTERS[0], "zh")
+    page = skip_formulas(desktop).open(CHAPTERS[0], "zh")
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     block = page.locator(".highlight:has(.copy):visible").first
     block.locator(".copy").click()

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from book.site import glossary
+from tests.browser.conftest import window
 from tests.site.built import CHAPTERS, EDITIONS, ROOT, read
 
 # The label that comes first, and the queries that ask for it.
@@ -57,11 +58,26 @@ RESULTS = "#search-results li"
 # Type each query, less the pause, and collect the addresses found.
 ASK = """queries => queries.map(query => {
     const form = document.querySelector("form[role=search]");
+    // A new address would have the last results laid out first.
+    document.querySelector("#search-results ul").replaceChildren();
     form.q.value = query;
     form.requestSubmit();
     return [...document.querySelectorAll("#search-results a")]
         .map(link => link.getAttribute("href"));
 })"""
+
+
+@pytest.fixture(scope="module")
+def reader(browser, origin):
+    yield from window(browser, origin, 1440)
+
+
+@pytest.fixture(scope="module")
+def search(reader):
+    """Each edition's search page, which indexes the book as it loads."""
+    pages = {"en": reader.open("search")}
+    reader.page = reader.page.context.new_page()
+    return pages | {"zh": reader.open("search", "zh")}
 
 
 def ask(page, queries):
@@ -79,17 +95,17 @@ def assert_first(page, wanted):
 
 
 @pytest.mark.parametrize("language", EDITIONS)
-def test_what_teaches_a_term_comes_first(desktop, language):
+def test_what_teaches_a_term_comes_first(search, language):
     labels = FIRST[language]
     wanted = {query: label for label in labels for query in labels[label]}
-    assert_first(desktop.open("search", language), wanted)
+    assert_first(search[language], wanted)
 
 
 @pytest.mark.parametrize("language", EDITIONS)
-def test_every_name_in_either_glossary_finds_its_lesson(desktop, language):
+def test_every_name_in_either_glossary_finds_its_lesson(search, language):
     terms = glossary.terms(ROOT / "chapters", language)
     names = {name: row for row in terms for name in terms[row].names}
-    found = ask(desktop.open("search", language), names)
+    found = ask(search[language], names)
     astray = [
         name
         for name, row in names.items()
@@ -99,7 +115,7 @@ def test_every_name_in_either_glossary_finds_its_lesson(desktop, language):
 
 
 @pytest.mark.parametrize("language", EDITIONS)
-def test_a_number_finds_the_thing_that_bears_it(desktop, language):
+def test_a_number_finds_the_thing_that_bears_it(search, language):
     wanted = {}
     for (name, label), forms in NUMBERED.items():
         target = read(language, name).find(id=label)
@@ -107,22 +123,22 @@ def test_a_number_finds_the_thing_that_bears_it(desktop, language):
         number = re.search(r"\d+(\.\d+)?", title)[0]
         for digits in number, number.translate(FULL_WIDTH):
             wanted |= {form.format(digits): label for form in forms}
-    assert_first(desktop.open("search", language), wanted)
+    assert_first(search[language], wanted)
 
 
-def test_dashes_and_word_order_do_not_matter(desktop):
+def test_dashes_and_word_order_do_not_matter(search):
     queries = ["Cauchy-Schwarz", "Cauchy–Schwarz", "schwarz cauchy"]
-    for found in ask(desktop.open("search"), queries).values():
+    for found in ask(search["en"], queries).values():
         assert "why-pla-must-stop" in found
 
 
-def test_a_synonym_works_among_other_words(desktop):
-    found = ask(desktop.open("search"), ["OvO ties"])
+def test_a_synonym_works_among_other_words(search):
+    found = ask(search["en"], ["OvO ties"])
     assert "the-tie-rule" in found["OvO ties"][:5]
 
 
-def test_tex_commands_are_not_found(desktop):
-    found = ask(desktop.open("search"), ["mathbf", "operatorname", "lVert"])
+def test_tex_commands_are_not_found(search):
+    found = ask(search["en"], ["mathbf", "operatorname", "lVert"])
     assert not any(found.values())
 
 
@@ -132,13 +148,13 @@ def longest_run(paragraph):
     return max(re.findall(r"\w[\w ]*\w", "|".join(texts)), key=len)
 
 
-def test_a_wrong_choice_is_never_offered(desktop):
+def test_a_wrong_choice_is_never_offered(search):
     replies = [
         longest_run(reply)
         for name in CHAPTERS
         for reply in read("en", name).select("details.wrong > p")
     ]
-    searched = desktop.open("search").evaluate(
+    searched = search["en"].evaluate(
         "Object.values(book.pages).flat().flatMap(e => e.text).join(' ')"
     )
     (question, *_) = read("en", CHAPTERS[0]).select(".quiz > p")
