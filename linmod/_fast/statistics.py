@@ -5,14 +5,21 @@ scatter alone, so it holds none of the rows.
 """
 
 from dataclasses import replace
-from functools import cache
+from functools import reduce
 from math import isfinite, sqrt
 
 import numpy as np
 from scipy.sparse import csc_array
 
-from linmod._fast.factors import Term, gram_root, quick_solution
-from linmod._fast.threads import blocks, threaded_map, total
+from linmod._fast.factors import (
+    Term,
+    gram,
+    gram_root,
+    quick_solution,
+    shares,
+    work,
+)
+from linmod._fast.threads import threaded_map, total
 from linmod.algebra import ROUNDING, centre, column_lengths
 from linmod.arrays import Floats, Ints
 from linmod.inputs import check_finite, check_no_underflow
@@ -34,7 +41,7 @@ def statistics(
         return compact(summarise(X, y, v, K))
     counts = np.bincount(y, v, K).astype(float)
     divisor = np.where(counts > 0, counts, 1)[:, None]
-    parts = blocks(N, min(d, 128))
+    parts = shares(N, d)
 
     def class_sums(A: Floats, rows: slice) -> Floats:
         columns = np.arange(len(A) + 1)
@@ -48,26 +55,28 @@ def statistics(
         A = weighted(X[rows], rows)
         return np.vstack([class_sums(X[rows], rows), A.T @ A])
 
-    def deviations(rows: slice) -> Floats:
-        D = means[y[rows]]
-        return np.subtract(X[rows], D, out=D)
-
-    @cache
-    def refine_means() -> None:
-        drift = total(each, lambda n: class_sums(deviations(n), n), parts)
-        means[:] += drift / divisor
-
     def over_deviations(term: Term) -> Floats:
-        refine_means()
-        return total(each, lambda n: term(weighted(deviations(n), n)), parts)
+        """Sum a quadratic term about the means, and refine them meanwhile."""
 
-    with threaded_map(X.size) as each, np.errstate(invalid="ignore"):
-        sums, gram = np.split(total(each, products, parts), [K])
-        if not isfinite(gram.trace()):
+        def measure(rows: slice) -> tuple[Floats, Floats]:
+            D = means.take(y[rows], axis=0)
+            np.subtract(X[rows], D, out=D)
+            return class_sums(D, rows), term(weighted(D, rows))
+
+        drift, found = reduce(
+            lambda a, b: (a[0] + b[0], a[1] + b[1]), each(measure, parts)
+        )
+        means[:] += drift / divisor
+        return found - term(drift / np.sqrt(divisor))
+
+    with threaded_map(work(N, d)) as each, np.errstate(invalid="ignore"):
+        sums, G = np.split(total(each, products, parts), [K])
+        if not isfinite(G.trace()):
             check_finite("X", X)
-        means, size = sums / divisor, gram.diagonal()
+        means, size = sums / divisor, G.diagonal().copy()
         check_no_underflow(means, np.sqrt(size))
-        root = gram_root(gram - means.T @ sums, size, over_deviations)
+        G -= means.T @ sums
+        root = gram_root(G, size, over_deviations)
     return ClassStatistics(counts, means, root, N)
 
 
@@ -75,10 +84,13 @@ def compact(stats: ClassStatistics) -> ClassStatistics:
     """Give the statistics a root of at most d rows that hides its origin."""
     R = stats.within_root
     if len(R) > R.shape[1]:
-        G = R.T @ R
+        G = gram(R)
         root = gram_root(G, G.diagonal(), lambda term: term(R))
     else:  # turn the rows to the principal axes
-        root = np.linalg.eigh(R @ R.T).eigenvectors.T @ R
+        root, parts = np.empty(R.shape), shares(*R.T.shape)
+        with threaded_map(work(*R.shape)) as each:
+            turn = np.linalg.eigh(gram(R.T)).eigenvectors.T
+            list(each(lambda j: np.matmul(turn, R[:, j], root[:, j]), parts))
     return replace(stats, within_root=root)
 
 

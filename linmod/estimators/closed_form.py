@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from linmod._fast.factors import work
 from linmod._fast.statistics import compact, statistics, total_root
 from linmod._fast.threads import threaded_map
 from linmod.arrays import Floats, Ints
@@ -72,7 +73,7 @@ class ClosedFormClassifier(LinearClassifier):
         weights: Floats | None,
         before: ClassStatistics | None,
     ) -> None:
-        with threaded_map(max(X.size, X.shape[1] ** 2)):
+        with threaded_map(max(work(*X.shape), X.shape[1] ** 2)):
             stats = statistics(X, y, weights, len(self.classes_))
             self.statistics_ = (
                 compact(before.merge(stats)) if before else stats

@@ -144,3 +144,20 @@ def test_a_copy_inside_a_wrapper_does_not_silently_start_afresh():
     inner = OneVsAll(LeastSquaresClassifier()).fit(X, y).estimators_[0]
     with pytest.raises(ValueError, match="kept no statistics"):
         inner.partial_fit(X, y == 0)
+
+
+def test_a_stream_may_drop_the_penalty_that_it_began_with():
+    """So a penalised fit must measure dependent columns just as well."""
+    one_hot = np.eye(7)[np.random.default_rng(0).integers(7, size=len(X))]
+    Z = np.c_[X, one_hot, X[:, 0] + 1e-9 * (y == 1) * X[:, 1]]
+    model = LeastSquaresClassifier(100.0).fit(Z[:-5], y[:-5])
+    model.set_params(alpha=0.0).partial_fit(Z[-5:], y[-5:])
+    expected = clone(model).fit(Z, y).decision_function(Z)
+    assert_allclose(model.decision_function(Z), expected, atol=1e-4)
+
+
+def test_wide_rows_that_threads_share_give_the_ridge_solution():
+    X, y = np.random.default_rng(0).normal(size=(200, 4001)), np.arange(200)
+    model = LeastSquaresClassifier(1.0).fit(X, y % 2)
+    peer = RidgeClassifier(1.0).fit(X, y % 2)
+    assert_allclose(model.coef_.ravel(), peer.coef_.ravel(), atol=1e-12)

@@ -1,8 +1,11 @@
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose
+from numpy.testing import assert_allclose, assert_array_equal
 
-from linmod._fast.factors import dependence, gram_root, quick_solution
+from linmod._fast import factors
+from linmod._fast.factors import dependence, gram, gram_root, quick_solution
 from linmod.least_squares import shortest_solution
 
 
@@ -71,3 +74,38 @@ def test_dependence_splits_the_columns_into_a_basis_and_the_rest():
     assert (len(kept), len(others)) == (3, 2)
     assert np.linalg.matrix_rank(A[:, kept] / A[:, kept].std(axis=0)) == 3
     assert_allclose(A[:, kept] @ C, A[:, others], atol=1e-13)
+
+
+@pytest.mark.parametrize("above", [0, 1, 4, 60])
+@pytest.mark.parametrize("rank", [25, 40])
+@pytest.mark.parametrize("alpha", [0.0, 1e-12])
+def test_the_thick_columns_of_a_root_are_not_factored_again(
+    above, rank, alpha, monkeypatch
+):
+    rng = np.random.default_rng(5)
+    sigma = np.r_[np.ones(20), np.full(rank - 20, 1e-6)]
+    A = rng.normal(size=(200, rank)) * sigma @ rng.normal(size=(rank, 40))
+    G = A.T @ A
+    X = np.vstack([A[:above], gram_root(G, G.diagonal(), lambda f: f(A))])
+    T = rng.normal(size=(len(X), 2))
+    expected = shortest_solution(X, T, alpha, np.zeros(40))
+    search = Mock(wraps=factors.qr_multiply)
+    monkeypatch.setattr(factors, "qr_multiply", search)
+    monkeypatch.delattr(np.linalg, "svd")
+    found = quick_solution(X, T, alpha, np.zeros(40))
+    assert_allclose(found, expected, atol=1e-7 * np.abs(expected).max())
+    assert search.call_args.args[0].shape[1] == 20
+
+
+def test_a_triangle_that_hides_its_rank_is_still_found_out():
+    """No diagonal entry is small, but one singular value is 1e-18."""
+    X = np.eye(60) - np.triu(np.ones((60, 60)), 1)
+    t, removed = np.ones(60), np.zeros(60)
+    expected = shortest_solution(X, t, 0.0, removed)
+    assert_allclose(quick_solution(X, t, 0.0, removed), expected, atol=1e-9)
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (701, 500), (4500, 200)])
+def test_gram_counts_each_row_once(shape):
+    A = np.random.default_rng(6).integers(-9, 9, shape) * 1.0
+    assert_array_equal(gram(A), A.T @ A)
