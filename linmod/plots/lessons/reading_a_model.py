@@ -63,7 +63,7 @@ def changing_sign(X: pd.DataFrame, y: Ints, model: Any, rows: Any) -> None:
     top.set(xlabel=X.columns[0], ylabel=X.columns[1])
     plots.coefficients(rows, bottom)
     bottom.set_xlabel(tr("weight of flipper length (per mm)"))
-    plots.legend(top)
+    top.legend(loc="upper left")  # no bird is light with long flippers
 
 
 def penalty_paths(
