@@ -12,7 +12,7 @@ from linmod.plots.lessons.one_vs_all import verdict_marks
 from linmod.plots.svg import Panel
 from linmod.plots.tables import rounded
 
-BOX = (-4.2, 4.2, -4.2, 4.2)
+BOX = (-4.5, 4.5, -4.5, 4.5)
 _SEATS = np.array([[0.0, 0.62], [-0.66, -0.56], [0.66, -0.56]])
 
 
