@@ -67,7 +67,7 @@ def sigmoid(s: ArrayLike) -> Floats:
     >>> sigmoid([-5000.0, 0.0, np.log(3)])
     array([0.  , 0.5 , 0.75])
     """
-    return 1 / (1 + np.e ** np.multiply(-1.0, s))
+    return 1 / (1 + np.exp(np.multiply(-1.0, s)))
 
 
 def log_softmax(S: ArrayLike) -> Floats:
