@@ -37,6 +37,7 @@ def league(mistakes: Mapping[str, Mapping[str, Any]]) -> None:
     axes = plots.figure(len(mistakes), height=3.7, sharey=True)
     for ax, (name, results) in zip(axes, mistakes.items(), strict=True):
         error_bars(results, ax)
+        ax.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5]))
         ax.set_title(name)
 
 
