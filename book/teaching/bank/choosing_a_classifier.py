@@ -4,6 +4,7 @@ from math import floor, sqrt
 
 import numpy as np
 from numpy.random import Generator
+from scipy.special import logit
 
 from book.teaching.bank import Problem, Values
 from linmod import datasets
@@ -58,7 +59,7 @@ def _draw_groups(rng: Generator) -> Values | None:
     stated = rng.integers([2, 8, 18, 40, 75], [6, 15, 31, 61, 96]) / 100
     sizes = 10 * rng.integers(3, 10, 5)
     # The model is too sure: the true log-odds are half of its own.
-    shares = sigmoid(np.log(stated / (1 - stated)) / 2)
+    shares = sigmoid(logit(stated) / 2)
     positives = rng.binomial(sizes, shares)
     miss, fee = rng.integers(2, 7), rng.choice([0.5, 0.6, 0.7])
     threshold, observed = 1 / (1 + miss), positives / sizes

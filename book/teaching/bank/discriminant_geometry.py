@@ -4,24 +4,11 @@ import numpy as np
 from numpy.random import Generator
 
 from book.teaching.bank import Problem, Values
+from book.teaching.bank.common import PLANE, model_with, stretches
 from linmod import geometry
-from linmod.arrays import Floats, Ints
+from linmod.arrays import Ints
 from linmod.least_squares import least_squares
 from linmod.linear import Linear
-
-FAR = 1000.0
-PLANE = (-FAR, FAR, -FAR, FAR)
-
-
-def stretches(
-    model: Linear, left: float = -FAR, right: float = FAR
-) -> list[Floats]:
-    """Return the ends of each class's region on one feature, if it has one."""
-    flat = Linear(np.vstack([model.w, np.zeros_like(model.w)]), model.b)
-    return [
-        np.sort(strip[:, 0])[[0, -1]] if len(strip) else np.empty(0)
-        for strip in geometry.regions(flat, (left, right, 0, 1))
-    ]
 
 
 def hyperplane_from_a_projection(
@@ -78,8 +65,8 @@ def _draw_walk(rng: Generator) -> Values | None:
 
 
 def way_into_a_region(W: Ints, x: Ints, target: int) -> Values:
-    model = Linear.from_augmented(W.T.astype(float))
-    lead = Linear.from_augmented(W[model.predict(x)] - 1.0 * W[target])
+    model = model_with(W.T)
+    lead = model_with(W[model.predict(x)] - W[target])
     corners = geometry.regions(model, PLANE)[target]
     return {
         "tie_distance": geometry.signed_distance(lead, x),

@@ -4,25 +4,18 @@ import numpy as np
 from numpy.random import Generator
 
 from book.teaching.bank import Problem, Values
-from book.teaching.bank.least_squares import examples_with
+from book.teaching.bank.common import examples_with, leaning_matrix
 from linmod import fisher, geometry
 from linmod.arrays import Floats, Ints
 from linmod.least_squares import least_squares
 from linmod.scatter import class_statistics
 
 
-def leaning_matrix(rng: Generator, low: int, high: int) -> Ints:
-    """Draw a scatter or covariance of two clearly correlated features."""
-    a, c = rng.integers(low, high + 1, 2)
-    b = round(rng.choice([-1, 1]) * rng.uniform(0.4, 0.7) * np.sqrt(a * c))
-    return np.array([[a, b], [b, c]])
-
-
 def published_covariances(
     counts: Ints, means: Ints, cov_1: Ints, cov_2: Ints
 ) -> Values:
     S_W = (counts[0] - 1.0) * cov_1 + (counts[1] - 1.0) * cov_2
-    X, y = examples_with(counts, means.astype(float), S_W)
+    X, y = examples_with(counts, means, S_W)
     return {
         "S_W": S_W,
         "direction": fisher.direction(X, y),
@@ -42,14 +35,18 @@ def _draw_covariances(rng: Generator) -> Values | None:
 
 def shrunk_to_one_feature(S_W: Ints, delta: Ints, gamma: float) -> Values:
     means = np.outer([0.0, 1.0], delta)
-    X, y = examples_with(np.array([3, 3]), means, S_W.astype(float))
+    X, y = examples_with(np.array([3, 3]), means, S_W)
     best, shrunk = (fisher.direction(X, y, shrinkage=g) for g in (0, gamma))
-    plain, rounded = _second_weights(S_W, delta)
     return {
         "direction": shrunk,
         "kept": fisher.criterion(shrunk, X, y) / fisher.criterion(best, X, y),
-        "gamma_zero": plain / (plain - rounded),
+        "gamma_zero": _gamma_zero(S_W, delta),
     }
+
+
+def _gamma_zero(S_W: Ints, delta: Ints) -> float:
+    plain, rounded = _second_weights(S_W, delta)
+    return plain / (plain - rounded)
 
 
 def _second_weights(S_W: Ints, delta: Ints) -> tuple[float, float]:
@@ -68,14 +65,14 @@ def _draw_shrinkage(rng: Generator) -> Values | None:
     if plain / rounded > -0.15:
         return None
     gamma = rng.choice([0.4, 0.6, 0.7, 0.8])
-    if abs(gamma - plain / (plain - rounded)) < 0.1:
+    if abs(gamma - _gamma_zero(S_W, delta)) < 0.1:
         return None
     return {"S_W": S_W, "delta": delta, "gamma": gamma}
 
 
 def axes_from_total_scatter(counts: Ints, means: Ints, S_T: Ints) -> Values:
     S_W = S_T - _between(counts, means)
-    found = fisher.axes(*examples_with(counts, means.astype(float), S_W))
+    found = fisher.axes(*examples_with(counts, means, S_W))
     w = found.scalings[:, 0]
     return {
         "S_W": S_W,

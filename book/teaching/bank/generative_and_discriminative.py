@@ -2,10 +2,10 @@
 
 import numpy as np
 from numpy.random import Generator
+from scipy.special import logit
 
 from book.teaching.bank import Problem, Values
-from book.teaching.bank.fisher import leaning_matrix
-from linmod import geometry
+from book.teaching.bank.common import leaning_matrix, zero_of
 from linmod.arrays import Floats, Ints
 from linmod.exercises.lessons.generative_and_discriminative import (
     gaussian_log_odds,
@@ -80,7 +80,7 @@ def _draw_score(rng: Generator) -> Values | None:
 def circular_boundary(means: Ints, variances: Floats, prior: float) -> Values:
     sides = np.array([-1, 1]) / variances
     w, bend = sides @ means, -sides.sum() / 2
-    log_prior_odds = np.log(prior / (1 - prior))
+    log_prior_odds = logit(prior)
     b = log_prior_odds - np.log(variances[1] / variances[0])
     b -= sides @ np.sum(means**2, axis=1) / 2
     centre = -w / (2 * bend)
@@ -109,7 +109,7 @@ def bells_for_waiting_times(tau: Floats, prior: float) -> Values:
     truth = Linear(-np.diff(1 / tau), heights[1] - heights[0])
     pooled = np.array([[priors @ tau**2]])
     lda = Linear(*gaussian_log_odds(tau[:1], tau[1:], pooled, prior))
-    cuts = np.array([geometry.offset(truth), geometry.offset(lda)])
+    cuts = np.array([zero_of(truth), zero_of(lda)])
     first_above, second_above = np.exp(-cuts / tau[:, None])
     return {
         "bayes_cut": cuts[0],

@@ -4,21 +4,10 @@ import numpy as np
 from numpy.random import Generator
 
 from book.teaching.bank import Problem, Values
-from linmod import geometry
+from book.teaching.bank.common import examples_with, stretches, zero_of
 from linmod.arrays import Floats, Ints
 from linmod.least_squares import least_squares, one_hot, pseudoinverse_solution
 from linmod.linear import Linear
-
-
-def examples_with(
-    counts: Ints, means: Floats, S_W: Floats
-) -> tuple[Floats, Ints]:
-    """Make examples with these statistics, for the library to fit."""
-    K, d = means.shape
-    y = np.repeat(np.arange(K), counts)
-    # Past the first K, these orthonormal columns sum to 0 in every class.
-    Q = np.linalg.qr(one_hot(y), mode="complete")[0][:, K : K + d]
-    return means[y] + Q @ np.linalg.cholesky(S_W).T, y
 
 
 def lost_biases(
@@ -38,7 +27,7 @@ def _draw_lost_biases(rng: Generator) -> Values | None:
         return None
     # The weights come from a real fit, so that they suit the means.
     S_W = np.diag(rng.uniform(50, 150, 2))
-    X, y = examples_with(counts, means.astype(float), S_W)
+    X, y = examples_with(counts, means, S_W)
     W = least_squares(X, one_hot(y)).w.round(2)
     if np.abs(W).min() < 0.02:
         return None
@@ -64,9 +53,8 @@ def _draw_redundant_column(rng: Generator) -> Values | None:
 def squeezed_middle(counts: Ints, means: Floats, squares: float) -> Values:
     S_W = np.array([[squares - counts @ means**2]])
     X, y = examples_with(counts, means[:, None], S_W)
-    W = least_squares(X, one_hot(y)).augmented()
-    b, w = np.diff(W)
-    return {"W": W, "interval": -b / w}
+    model = least_squares(X, one_hot(y))
+    return {"W": model.augmented(), "interval": stretches(model)[1]}
 
 
 def _draw_squeezed_middle(rng: Generator) -> Values | None:
@@ -95,8 +83,8 @@ def runaway_example(negatives: Ints, positives: Ints, far: int) -> Values:
         for u in (0, 1)
     )
     return {
-        "before": geometry.offset(least_squares(np.c_[x], y)),
-        "after": geometry.offset(fit(far)),
+        "before": zero_of(least_squares(np.c_[x], y)),
+        "after": zero_of(fit(far)),
         "critical": at_0 / (at_0 - at_1),
     }
 

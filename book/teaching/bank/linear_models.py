@@ -4,31 +4,34 @@ import numpy as np
 from numpy.random import Generator
 
 from book.teaching.bank import Problem, Values
+from book.teaching.bank.common import model_with
 from linmod import logistic, perceptron
 from linmod.arrays import Floats, Ints
-from linmod.linear import Linear, augment
+from linmod.linear import Run, augment
 
 
 def pla_epoch(X: Ints, y: Ints, w: Ints) -> Values:
-    start = Linear.from_augmented(w.astype(float))
-    run = perceptron.pla(X, y, init=start, max_epochs=1)
+    run = _epoch(X, y, w)
     return {
         "w_end": run.augmented(),
         "scores": run.decision_function(X),
     }
 
 
+def _epoch(X: Ints, y: Ints, w: Ints) -> Run:
+    return perceptron.pla(X, y, init=model_with(w), max_epochs=1)
+
+
 def _draw_epoch(rng: Generator) -> Values | None:
     X, y = rng.integers(-4, 5, (5, 2)), rng.permutation([-1, -1, 1, 1, 1])
     w = rng.integers(-2, 3, 3)
-    start = Linear.from_augmented(w.astype(float))
-    updates = perceptron.pla(X, y, init=start, max_epochs=1).n_updates
+    updates = _epoch(X, y, w).n_updates
     distinct = len(np.unique(X, axis=0)) == len(X)
     return {"X": X, "y": y, "w": w} if distinct and updates >= 3 else None
 
 
 def bound_from_a_separator(X: Ints, y: Ints, w: Ints) -> Values:
-    separator = Linear.from_augmented(w.astype(float))
+    separator = model_with(w)
     return {
         "rho": perceptron.margin(separator, X, y),
         "bound": perceptron.mistake_bound(separator, X, y),
@@ -44,7 +47,7 @@ def _draw_separator(rng: Generator) -> Values | None:
 
 
 def descent_step(X: Ints, y: Ints, w: Floats, eta: float) -> Values:
-    start = Linear.from_augmented(w)
+    start = model_with(w)
     run = logistic.gradient_descent(
         X, y, init=start, learning_rate=eta, max_iter=1
     )

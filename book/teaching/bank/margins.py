@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.random import Generator
+from scipy.special import logit
 
 from book.teaching.bank import Problem, Values
 from linmod import geometry, losses, svm
@@ -76,7 +77,7 @@ def _draw_five_points(rng: Generator) -> Values | None:
 
 def scores_of_a_free_model(s_squared: float, power: int) -> Values:
     q = (1 + s_squared) / 2
-    log_odds, y, chances = np.log(q / (1 - q)), [1, -1], np.array([q, 1 - q])
+    log_odds, y, chances = logit(q), [1, -1], np.array([q, 1 - q])
     errors = [
         losses.squared(s_squared, y),
         losses.cross_entropy(log_odds, y),

@@ -6,24 +6,33 @@ import numpy as np
 from numpy.random import Generator
 
 from book.teaching.bank import Problem, Values
-from book.teaching.bank.discriminant_geometry import stretches
-from linmod import logistic, losses, multiclass
+from book.teaching.bank.common import stretches
+from linmod import logistic, losses, multiclass, ranking
 from linmod.arrays import Floats, Ints
 from linmod.least_squares import least_squares
 from linmod.linear import Linear
 
 
 def price_of_full_recall(S: Floats, y: Ints) -> Values:
-    labels = np.transpose([*multiclass.rest_labels(y, 3)])
-    own = labels > 0
-    right = 1 - losses.zero_one(S, labels)
-    thresholds = S.min(axis=0, where=own, initial=np.inf) - 1e-6
-    right_after = 1 - losses.zero_one(S - thresholds, labels)
     return {
-        "accuracy": right.mean(axis=0),
-        "recall": right.mean(axis=0, where=own),
-        "accuracy_after": right_after.mean(axis=0),
+        "accuracy": _accuracies(S, y),
+        "recall": list(map(ranking.recall, S.T, _labels(y).T)),
+        "accuracy_after": _accuracies(S - _thresholds(S, y), y),
     }
+
+
+def _labels(y: Ints) -> Ints:
+    """Return the labels of each classifier, as a column."""
+    return np.transpose([*multiclass.rest_labels(y, 3)])
+
+
+def _accuracies(S: Floats, y: Ints) -> Floats:
+    return 1 - losses.zero_one(S, _labels(y)).mean(axis=0)
+
+
+def _thresholds(S: Floats, y: Ints) -> Floats:
+    """Return each classifier's highest threshold that has the recall 1."""
+    return S.min(axis=0, where=_labels(y) > 0, initial=np.inf) - 1e-6
 
 
 def _draw_table(rng: Generator) -> Values | None:
@@ -33,14 +42,14 @@ def _draw_table(rng: Generator) -> Values | None:
     if not S.all():
         return None
     before, recall, after = price_of_full_recall(S, y).values()
-    telling = (after < before).any() and 0.3 < recall.mean() < 0.8
+    telling = (after < before).any() and 0.3 < np.mean(recall) < 0.8
     by_soft_rule = np.bincount(y, S.argmax(axis=1) == y) / np.bincount(y)
     distinct = not np.allclose(recall, by_soft_rule)
     return {"S": S, "y": y} if telling and distinct else None
 
 
 def lost_row_of_scores(S: Floats, y: Ints) -> Values:
-    labels = np.transpose([*multiclass.rest_labels(y, 3)])
+    labels = _labels(y)
     # Each classifier's slopes, probability minus target, sum to zero.
     known = logistic.slopes(S.ravel(), labels[:-1].ravel()).reshape(S.shape)
     p = (labels[-1] > 0) - known.sum(axis=0)

@@ -4,11 +4,10 @@ import numpy as np
 from numpy.random import Generator
 
 from book.teaching.bank import Problem, Values
-from book.teaching.bank.discriminant_geometry import PLANE, stretches
+from book.teaching.bank.common import PLANE, model_with, stretches, zero_of
 from linmod import geometry, multiclass
 from linmod.arrays import Floats, Ints
 from linmod.least_squares import least_squares
-from linmod.linear import Linear
 
 _SIDES = multiclass.sides(5)
 
@@ -64,8 +63,7 @@ def _draw_sizes(rng: Generator) -> Values | None:
 
 def middle_class_twice(X: Ints, y: Ints) -> Values:
     duels = multiclass.one_vs_one(least_squares, X, y).duels
-    lines = multiclass.unstack(duels)
-    cuts = [geometry.project(line, [0])[0] for line in lines]
+    cuts = [zero_of(line) for line in multiclass.unstack(duels)]
     return {
         "cuts": cuts,
         "by_votes": [cuts[0], cuts[2]],
@@ -90,7 +88,7 @@ def _draw_row(rng: Generator) -> Values | None:
 
 
 def triangle_of_cyclic_votes(W: Ints) -> Values:
-    duels = Linear.from_augmented(W.T.astype(float))
+    duels = model_with(W.T)
     tournament = multiclass.Tournament(duels, 3)
     (triangle,) = (
         cell

@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.random import Generator
+from scipy.special import logit
 
 from book.teaching.bank import Problem, Values
 from linmod import logistic, ranking, uncertainty
@@ -16,7 +17,7 @@ def odds_from_three_patients(
     ages: Ints, outputs: Floats, age_new: int, r: int
 ) -> Values:
     X = np.column_stack([ages, [0, 0, 1]])
-    model = least_squares(X, np.log(outputs / (1 - outputs)))
+    model = least_squares(X, logit(outputs))
     s = model.decision_function([age_new, 1])
     return {
         "odds_ratios": np.exp(model.w * [10, 1]),
@@ -61,9 +62,8 @@ def _draw_grades(rng: Generator) -> Values | None:
     positives = 1 + rng.multinomial(rng.choice([15, 20]), rising)
     negatives = 1 + rng.multinomial(rng.choice([25, 35]), rising[::-1])
     s, y = _graded(positives, negatives)
-    precision, recall, _ = ranking.precision_recall_curve(s, y)
-    f1 = 2 / (1 / precision + 1 / recall)
-    if np.diff(np.sort(f1))[-1] < 0.01 or f1.argmax() == 4:
+    f1 = [ranking.f1(s, y, threshold) for threshold in range(5)]
+    if np.diff(np.sort(f1))[-1] < 0.01 or np.argmax(f1) == 0:
         return None
     share = rng.choice([0.04, 0.05, 0.08, 0.1, 0.12, 0.15])
     return {"positives": positives, "negatives": negatives, "share": share}
@@ -94,7 +94,7 @@ def surest_dose(doses: Ints, counts: Ints, w: Floats, dose_new: int) -> Values:
     model, X = Linear.from_augmented(w), np.c_[doses]
     weights = counts.astype(float)
     # Measured from the new dose, the bias is that dose's score.
-    moved = Linear(model.w, float(model.decision_function([dose_new])))
+    moved = Linear.from_augmented(logistic.moved(w, np.array([dose_new])))
     errors = uncertainty.standard_errors(moved, X - dose_new, weights)
     table = uncertainty.wald(moved.augmented(), errors)
     H = logistic.hessian(model, X, weights)

@@ -6,7 +6,8 @@ from scipy.optimize import brentq
 from scipy.special import logit
 
 from book.teaching.bank import Problem, Values
-from linmod import geometry, logistic, losses, perceptron
+from book.teaching.bank.common import zero_of
+from linmod import logistic, losses, perceptron
 from linmod.arrays import Floats, Ints
 from linmod.least_squares import least_squares
 from linmod.linear import Linear, augment, sign
@@ -16,9 +17,9 @@ def pull_of_a_far_example(X: Ints, y: Ints, x_far: int) -> Values:
     line = least_squares(X, y)
     pulled = least_squares(np.vstack([X, [x_far]]), [*y, 1])
     return {
-        "cut": geometry.project(line, [0])[0],
-        "cut_after": geometry.project(pulled, [0])[0],
-        "x_harmless": geometry.project(Linear(line.w, line.b - 1), [0])[0],
+        "cut": zero_of(line),
+        "cut_after": zero_of(pulled),
+        "x_harmless": zero_of(Linear(line.w, line.b - 1)),
     }
 
 

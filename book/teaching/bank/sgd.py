@@ -18,13 +18,17 @@ def where_a_batch_lands(
     return {
         "w_mean": w - eta * gradient,
         "spread": eta * np.sqrt(variance / B),
-        "B_needed": ceil(variance / (share**2 * gradient @ gradient)),
+        "B_needed": ceil(_batch_needed(gradient, variance, share)),
     }
 
 
 def _mean_and_variance(X: Ints, y: Ints, w: Floats) -> tuple[Floats, float]:
     g = sgd.example_gradients(Linear.from_augmented(w), X, y)
     return g.mean(axis=0), g.var(axis=0).sum()
+
+
+def _batch_needed(gradient: Floats, variance: float, share: float) -> float:
+    return float(variance / (share**2 * gradient @ gradient))
 
 
 def _draw_batch(rng: Generator) -> Values | None:
@@ -34,7 +38,7 @@ def _draw_batch(rng: Generator) -> Values | None:
     gradient, variance = _mean_and_variance(X, y, w)
     if not w.all() or gradient @ gradient < 0.1:
         return None
-    needed = variance / (share**2 * gradient @ gradient)
+    needed = _batch_needed(gradient, variance, share)
     if not (10 < needed < 80 and 0.2 < needed % 1 < 0.8):
         return None
     eta, B = rng.choice([0.5, 0.8, 1.5]), rng.choice([2, 3, 5])
