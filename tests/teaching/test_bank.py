@@ -4,6 +4,7 @@ import re
 from functools import cache
 from importlib import import_module
 from itertools import combinations
+from math import comb
 
 import numpy as np
 import pytest
@@ -69,6 +70,42 @@ def test_a_copied_answer_seldom_earns_a_mark(chapter):
                 near(answers[m][part], answers[n][part]) for m, n in pairs
             ]
             assert np.mean(alike) < 0.15, (problem.name, part)
+
+
+def cover_with_N_on_top(N, d, level):
+    while 2 * sum(comb(N, i) for i in range(d + 1)) / 2**N >= level:
+        N += 1
+    return {"N_needed": N}
+
+
+def biases_only_rise(S, y):
+    return accuracy_after(S, y, lambda lowest: np.minimum(lowest, 0.01))
+
+
+def biases_move_together(S, y):
+    return accuracy_after(S, y, np.min)
+
+
+def accuracy_after(S, y, thresholds):
+    own = np.equal.outer(y, range(3))
+    lowest = np.where(own, S, np.inf).min(axis=0)
+    says_yes = np.greater_equal(S, thresholds(lowest))
+    return {"accuracy_after": np.mean(says_yes == own, axis=0)}
+
+
+@pytest.mark.parametrize(
+    ("chapter", "name", "slip"),
+    [
+        ("02-error-bounds", "separable_by_luck", cover_with_N_on_top),
+        ("05-one-vs-all", "price_of_full_recall", biases_only_rise),
+        ("05-one-vs-all", "price_of_full_recall", biases_move_together),
+    ],
+)
+def test_a_likely_slip_earns_no_mark(chapter, name, slip):
+    (problem,) = (p for p in bank.problems(chapter) if p.name == name)
+    for numbers, answer in sheets(problem):
+        ((part, value),) = slip(**numbers).items()
+        assert not near(value, answer[part]), numbers
 
 
 @every_chapter

@@ -1,7 +1,7 @@
 """Homework problems whose numbers differ from student to student.
 
 Each chapter has a module that lists its ``PROBLEMS``, and a TOML file of the
-same name with their text.
+same name with their text. What several chapters use is in ``common``.
 """
 
 import tomllib

@@ -99,11 +99,14 @@ def _chance(N: int, d: int) -> float:
 
 def _draw_points(rng: Generator) -> Values | None:
     N, d = int(rng.integers(6, 18)), int(rng.integers(2, 6))
-    level = rng.integers(1, 9) / 100
+    level = rng.integers(2, 20) / 200
     if not 0.1 < _chance(N, d) < 0.9 or 2 * (d + 1) == N:
         return None
     needed = separable_by_luck(N, d, level)["N_needed"]
-    clear = all(abs(_chance(needed - i, d) - level) > 0.001 for i in (0, 1))
+    # With N for N - 1 in Cover's count, the chance would be this one.
+    slipped = 2 * _chance(needed + 1, d)
+    above = min(_chance(needed - 1, d), slipped)
+    clear = _chance(needed, d) + 0.001 < level < above - 0.001
     return {"N": N, "d": d, "level": level} if clear else None
 
 

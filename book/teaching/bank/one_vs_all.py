@@ -39,13 +39,19 @@ def _draw_table(rng: Generator) -> Values | None:
     y = rng.permutation([0, 0, 1, 1, 2, 2, int(rng.integers(3))])
     # Even tenths for the rest and odd for the class: the two never tie.
     S = (2 * rng.integers(-15, 4, (7, 3)) + 15 * np.eye(3)[y]) / 10
+    # One classifier has full recall already, and gains by a lower bias.
+    k = rng.integers(3)
+    S[y == k, k] = rng.choice(np.arange(7, 22, 2), np.sum(y == k)) / 10
+    S[rng.choice(np.flatnonzero(y != k)), k] = rng.choice([0.2, 0.4, 0.6])
     if not S.all():
         return None
     before, recall, after = price_of_full_recall(S, y).values()
     telling = (after < before).any() and 0.3 < np.mean(recall) < 0.8
     by_soft_rule = np.bincount(y, S.argmax(axis=1) == y) / np.bincount(y)
     distinct = not np.allclose(recall, by_soft_rule)
-    return {"S": S, "y": y} if telling and distinct else None
+    together = _accuracies(S - _thresholds(S, y).min(), y)
+    apart = not np.allclose(after, together)
+    return {"S": S, "y": y} if telling and distinct and apart else None
 
 
 def lost_row_of_scores(S: Floats, y: Ints) -> Values:
