@@ -8,7 +8,9 @@ from tqdm import tqdm
 
 from book.authoring.notebooks import CHAPTERS
 from book.teaching import marks, own, release, roster
+from book.teaching.cells import Assignment
 from book.teaching.course import Course
+from linmod.exercises import errors
 from linmod.exercises.printout import say
 from linmod.language import LANGUAGES, set_language, tr
 
@@ -16,7 +18,7 @@ from linmod.language import LANGUAGES, set_language, tr
 def set_assignments(options: argparse.Namespace) -> None:
     # The teacher's files come first, so that a fault in one changes nothing.
     listed = options.students and roster.read(options.students, options.column)
-    teachers = [own.assignment(file) for file in options.exercises]
+    teachers = list(map(_own_assignment, options.exercises))
     course = Course(options.course)
     release.enrol(course, listed or {})
     assignments = [*teachers, *release.from_the_book(course)]
@@ -32,6 +34,16 @@ def set_assignments(options: argparse.Namespace) -> None:
             )
         )
     say(tr("Hand out the folders in {path}", path=course.root / "release"))
+
+
+def _own_assignment(file: Path) -> Assignment:
+    try:
+        return own.assignment(file)
+    except Exception as error:
+        if where := errors.place(error, str(file)):
+            message = f"{file}: {errors.summary(error)}\n{where}"
+            raise ValueError(message) from None
+        raise
 
 
 def mark(options: argparse.Namespace) -> None:
@@ -52,17 +64,21 @@ def mark(options: argparse.Namespace) -> None:
         sys.exit("\n  ".join([tr("These were not marked:"), *complaints]))
 
 
+def _path(typed: str) -> Path:
+    return Path(typed).expanduser()
+
+
 def main(arguments: list[str] | None = None) -> None:
     shared = argparse.ArgumentParser(add_help=False)
     default = CHAPTERS.parent / "_build" / "assignments"
-    shared.add_argument("--course", type=Path, default=default)
+    shared.add_argument("--course", type=_path, default=default)
     shared.add_argument("--messages", choices=LANGUAGES, default="en")
     parser = argparse.ArgumentParser(description="Set and mark work.")
     commands = parser.add_subparsers(required=True)
     setting = commands.add_parser("assignments", parents=[shared])
-    setting.add_argument("--students", type=Path, help="a CSV or xlsx file")
+    setting.add_argument("--students", type=_path, help="a CSV or xlsx file")
     setting.add_argument("--column", default="id", help="the heading of ids")
-    setting.add_argument("--exercises", type=Path, nargs="+", default=[])
+    setting.add_argument("--exercises", type=_path, nargs="+", default=[])
     setting.set_defaults(run=set_assignments)
     commands.add_parser("marks", parents=[shared]).set_defaults(run=mark)
     options = parser.parse_args(arguments)
@@ -71,6 +87,8 @@ def main(arguments: list[str] | None = None) -> None:
         options.run(options)
     except (OSError, ValueError) as error:
         sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit(tr("Stopped. Run the command again to go on from here."))
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ _BOOK_LINK = re.compile(
     r"\[(?P<text>[^\[\]\n]*)\]"
     r"\((?:(?P<page>[\w-]+)\.(?:ipynb|md))?(?P<label>#[\w-]+)?\)"
 )
+MARK = "-mark"
 _KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
 
@@ -99,14 +100,21 @@ def code_exercise(
 
 
 def test(name: str, shown: str, hidden: str, points: int = 1) -> NotebookNode:
+    # One result only: nbgrader takes the first, and IPython can show all.
     source = (
         f"# {tr('Your teacher marks with this cell. Leave it here.')}\n"
-        f"from linmod.exercises import marking\n\n{shown}\n"
-        f"### BEGIN HIDDEN TESTS\n{hidden}\n### END HIDDEN TESTS"
+        f"from linmod.exercises import marking\n\n_mark = {shown}\n"
+        "### BEGIN HIDDEN TESTS\n"
+        f"_mark = {hidden}\n"
+        "### END HIDDEN TESTS\n_mark"
     )
-    cell = _cell(f"{name}-mark", source, grade=True, locked=True)
+    cell = _cell(name + MARK, source, grade=True, locked=True)
     cell.metadata.nbgrader["points"] = points
     return cell
+
+
+def grade_id(cell: NotebookNode) -> str:
+    return cell.metadata.get("nbgrader", {}).get("grade_id", "")
 
 
 def _cell(name: str, source: str, **kind: bool) -> NotebookNode:

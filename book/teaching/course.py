@@ -1,11 +1,13 @@
 """The course's folder, and nbgrader's work on it."""
 
+import hashlib
 import json
 import logging
 import os
 import shutil
 import sysconfig
 import warnings
+from concurrent.futures import ThreadPoolExecutor, wait
 from io import StringIO
 from pathlib import Path
 from typing import Any
@@ -17,6 +19,8 @@ from sqlalchemy.exc import SAWarning
 from traitlets.config.loader import PyFileConfigLoader
 
 CONFIG = Path(__file__).with_name("nbgrader_config.py")
+# In the main thread, nbclient would take Ctrl-C for a notebook's failure.
+_WORKER = ThreadPoolExecutor(1)
 
 
 class Course:
@@ -48,10 +52,18 @@ class Course:
         path = self.root / "key" / file
         return json.loads(path.read_text("utf-8")) if path.exists() else {}
 
+    def digest(self, *files: Path, more: object = None) -> str:
+        """Hash what a step depends on, to tell whether it must be redone."""
+        contents = [
+            file.is_file() and file.read_bytes()
+            for file in [self.root / CONFIG.name, *files]
+        ]
+        return hashlib.sha256(repr([contents, more]).encode()).hexdigest()
+
     def run(
         self, step: type[BaseConverter], name: str, student: str = "*"
     ) -> str:
-        """Run one of nbgrader's steps afresh; return its log if it fails."""
+        """Run one of nbgrader's steps; if it fails, return its log's path."""
         folder = CourseDirectory(
             config=self.config, assignment_id=name, student_id=student
         )
@@ -59,10 +71,20 @@ class Course:
         log.addHandler(logging.StreamHandler(lines))
         converter = step(coursedir=folder, config=self.config, log=log)
         converter.force = True
-        try:
-            # nbgrader's own use of its database, which no teacher can mend
-            with warnings.catch_warnings(action="ignore", category=SAWarning):
-                converter.start()
-        except NbGraderException:
-            return lines.getvalue()
+        # nbgrader's own use of its database, which no teacher can mend
+        with warnings.catch_warnings(action="ignore", category=SAWarning):
+            running = _WORKER.submit(converter.start)
+            try:
+                running.result()
+            except NbGraderException:
+                file = Path("logs", f"{student}-{name}.txt".removeprefix("*-"))
+                (self.root / "logs").mkdir(exist_ok=True)
+                (self.root / file).write_text(lines.getvalue(), "utf-8")
+                return str(file)
+            finally:
+                wait([running])
         return ""
+
+
+def holds(stamp: Path, digest: str) -> bool:
+    return stamp.exists() and stamp.read_text("ascii") == digest

@@ -3,18 +3,27 @@
 A notebook says whose it is and which assignment, so its name does not matter.
 """
 
+import json
 import re
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from io import BytesIO
+from itertools import count
 from pathlib import Path
+from zipfile import BadZipFile, ZipFile
 
 import nbformat
 
 from book.teaching import roster
+from book.teaching.cells import grade_id
 from book.teaching.course import Course
 from linmod.exercises.handout import alias
+from linmod.exercises.printout import say
 from linmod.language import tr
 
 _STUDENT = re.compile(r"""^ *STUDENT *[=＝]["'“”‘’ \u3000]*([\w.@-]+)""", re.M)
+_CLUTTER = re.compile(r"(^|/)([.]|(Thumbs[.]db|desktop[.]ini)$)")
 
 
 def collect(course: Course) -> tuple[list[str], set[tuple[str, str]]]:
@@ -26,20 +35,35 @@ def collect(course: Course) -> tuple[list[str], set[tuple[str, str]]]:
     students = {alias(s): s for s in [roster.EXAMPLE, *course.students()]}
     found: dict[tuple[str, str], dict[bytes, Path]] = defaultdict(dict)
     complaints, disputed = [], set()
-    inbox = course.root / "inbox"
-    for file in sorted(inbox.rglob("*")):
-        path = file.relative_to(course.root)
-        hidden = any(part.startswith(".") for part in path.parts)
-        if file.is_dir() or hidden or file.suffix == ".json":
+    files = (
+        pair
+        for file in sorted(course.root.glob("inbox/**/*"))
+        if file.is_file()
+        for pair in _unpacked(file.relative_to(course.root), file.read_bytes())
+    )
+    for path, content in files:
+        # The file of numbers may come back too. Browsers add .json as well.
+        if path.suffix == ".json" and b'"cells"' not in content:
             continue
         try:
-            found[_identify(course, file, students)][file.read_bytes()] = path
+            student, name = _identify(course, content, students)
         except ValueError as error:
             complaints.append(f"{path}: {error}")
+        else:
+            found[student, name][_as_set(course, name, content)] = path
     for (student, name), versions in found.items():
         if len(versions) == 1:
             folder = course.root / "submitted" / student / name
-            _file(next(iter(versions)), folder / f"{name}.ipynb")
+            ((content, path),) = versions.items()
+            if _file(content, folder / f"{name}.ipynb"):
+                say(
+                    tr(
+                        "{file} replaces the earlier {name} of {student}.",
+                        file=path,
+                        name=name,
+                        student=student,
+                    )
+                )
             continue
         disputed.add((student, name))
         complaints.append(
@@ -54,16 +78,32 @@ def collect(course: Course) -> tuple[list[str], set[tuple[str, str]]]:
     return complaints, disputed
 
 
+def _unpacked(path: Path, content: bytes) -> Iterator[tuple[Path, bytes]]:
+    """Yield the file or, for a zip that opens, all that it holds."""
+    if _CLUTTER.search(path.as_posix()):
+        return
+    if path.suffix.lower() == ".zip":
+        with (
+            suppress(BadZipFile, RuntimeError),
+            ZipFile(BytesIO(content)) as z,
+        ):
+            for member in z.infolist():
+                if not member.is_dir():
+                    yield from _unpacked(
+                        path / member.filename, z.read(member)
+                    )
+            return
+    yield path, content
+
+
 def _identify(
-    course: Course, file: Path, students: dict[str, str]
+    course: Course, content: bytes, students: dict[str, str]
 ) -> tuple[str, str]:
     try:
-        cells = nbformat.read(file, as_version=4).cells
+        cells = nbformat.reads(content.decode("utf-8-sig"), 4).cells
     except (ValueError, AttributeError, nbformat.ValidationError):
-        raise ValueError(
-            tr("this is no notebook. If it is a zip, unpack it here.")
-        ) from None
-    ids = [cell.metadata.get("nbgrader", {}).get("grade_id") for cell in cells]
+        raise ValueError(tr("this is no notebook.")) from None
+    ids = list(map(grade_id, cells))
     names = [
         folder.name
         for folder in course.root.glob("source/*")
@@ -82,9 +122,22 @@ def _identify(
     return students[alias(typed[-1])], names[0]
 
 
-def _file(content: bytes, target: Path) -> None:
-    if target.exists() and target.read_bytes() != content:
-        n = len(list(target.parent.glob("*.earlier"))) + 1
-        target.rename(target.with_suffix(f".{n}.earlier"))
+def _as_set(course: Course, name: str, content: bytes) -> bytes:
+    """Make copied cells and dropped tasks plain: nbgrader refuses both."""
+    kept = set(map(grade_id, nbformat.read(course.source(name), 4).cells))
+    notebook = nbformat.from_dict(json.loads(content))
+    for cell in reversed(notebook.cells):
+        if grade_id(cell) not in kept:
+            cell.metadata.pop("nbgrader", None)
+        kept.discard(grade_id(cell))
+    return json.dumps(notebook, indent=1, sort_keys=True).encode()
+
+
+def _file(content: bytes, target: Path) -> bool:
+    """Write a notebook, and say whether another had to be set aside."""
+    if replaces := target.exists() and target.read_bytes() != content:
+        earlier = (target.with_suffix(f".{n}.earlier") for n in count(1))
+        target.rename(next(file for file in earlier if not file.exists()))
     target.parent.mkdir(parents=True, exist_ok=True)
     target.write_bytes(content)
+    return replaces

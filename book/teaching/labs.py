@@ -33,7 +33,8 @@ def assignment(chapter: str) -> cells.Assignment:
     name = f"{get_language()}-{chapter[:2]}-lab"
     heading = tr(
         "# Lab {n}: {title}\n\nEach function earns one mark if it passes "
-        "`check`, and also further cases of the same kind.",
+        "`check`, and also further cases of the same kind. Keep chapter {n} "
+        "of the book open: the tasks refer to its text and its examples.",
         n=int(chapter[:2]),
         title=notebooks.title(page),
     )

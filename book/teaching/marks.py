@@ -1,19 +1,17 @@
 """Mark what has been handed in, and write the table of marks."""
 
-import hashlib
+from collections.abc import Iterator
 from pathlib import Path
 
-import pandas as pd
-from nbgrader.api import MissingEntry, SubmittedAssignment
+import nbformat
+from nbgrader.api import MissingEntry
 from nbgrader.converters import Autograde, GenerateFeedback
 from tqdm import tqdm
 
-from book.teaching import inbox, roster
-from book.teaching.course import Course
+from book.teaching import inbox, review, roster, table
+from book.teaching.course import Course, holds
+from linmod.exercises.printout import say
 from linmod.language import tr
-
-# The student's id, and the assignment's name.
-Work = tuple[str, str]
 
 
 def mark_all(course: Course) -> list[str]:
@@ -37,35 +35,39 @@ def mark_all(course: Course) -> list[str]:
         if trouble:
             unmarked.add(work)
             complaints.append(f"{Path('submitted', *work)}: {trouble}")
-    table = _table(course, set(handed_in) - unmarked, unmarked)
-    # Excel takes a file for UTF-8 only if it has the mark.
-    table.to_csv(course.root / "marks.csv", encoding="utf-8-sig")
+    marked = [work for work in handed_in if work not in unmarked]
+    doubts = [
+        f"{Path('submitted', *work)}: {doubt}"
+        for work in marked
+        for doubt in _doubts(course, *work)
+    ]
+    if doubts:
+        heading = tr("These were marked, but check them in the Formgrader:")
+        say("\n  ".join([heading, *doubts]))
+    table.write(course, set(marked), unmarked)
     return complaints
 
 
 def _mark(course: Course, student: str, name: str) -> str:
     """Mark one submission, unless nothing has changed; say what is wrong."""
-    source = course.source(name)
-    submitted = course.root / "submitted" / student / name / source.name
-    if not source.exists():
+    submitted = _notebook(course, "submitted", student, name)
+    run = _notebook(course, "autograded", student, name)
+    if not course.source(name).exists():
         return tr("this is none of the course's assignments.")
     if not submitted.exists():
-        return tr("the notebook must be called {file}.", file=source.name)
-    stamp = course.root / "autograded" / student / name / ".marked"
-    digest = _digest(course, student, submitted, source)
-    if not stamp.exists() or stamp.read_text("ascii") != digest:
+        return tr("the notebook must be called {file}.", file=submitted.name)
+    stamp, digest = run.with_name(".marked"), _digest(course, student, name)
+    if not holds(stamp, digest):
+        stamp.unlink(missing_ok=True)
         _forget(course, student, name)
         if log := course.run(Autograde, name, student):
-            (course.root / "logs").mkdir(exist_ok=True)
-            file = Path("logs", f"{student}-{name}.txt")
-            (course.root / file).write_text(log, "utf-8")
             return tr(
                 "it could not be run to its end. It may call exit(), fill "
                 "the memory, or loop and ignore interrupts. See {file}.",
-                file=file,
+                file=log,
             )
-        if log := course.run(GenerateFeedback, name, student):
-            raise ValueError(log)
+        if fault := review.fault(nbformat.read(run, 4)):
+            return fault
         stamp.write_text(digest, "ascii")
     with course.gradebook() as gradebook:
         (notebook,) = gradebook.find_submission(name, student).notebooks
@@ -74,25 +76,64 @@ def _mark(course: Course, student: str, name: str) -> str:
             for grade in notebook.grades
             if grade.auto_score is None and grade.manual_score is None
         ]
+        shown = [x.to_dict() for x in [*notebook.grades, *notebook.comments]]
     if missing:
         return tr(
             "no mark for the cells {cells}. If they were deleted, paste the "
             "answers into a fresh copy; or mark them in the Formgrader.",
             cells=", ".join(missing),
         )
+    page = _notebook(course, "feedback", student, name).with_suffix(".html")
+    stamp, digest = run.with_name(".fed-back"), course.digest(more=shown)
+    if not (page.exists() and holds(stamp, digest)):
+        if log := course.run(GenerateFeedback, name, student):
+            return tr("its feedback failed. See {file}.", file=log)
+        stamp.write_text(digest, "ascii")
     return ""
 
 
-def _digest(course: Course, student: str, *notebooks: Path) -> str:
+def _doubts(course: Course, student: str, name: str) -> Iterator[str]:
+    saved, run = (
+        nbformat.read(_notebook(course, step, student, name), 4)
+        for step in ("submitted", "autograded")
+    )
+    with course.gradebook() as gradebook:
+        work = gradebook.find_submission(name, student)
+        if work.duedate and not work.timestamp:
+            yield tr("it has no timestamp.txt, so it counts as on time.")
+        for grade in work.notebooks[0].grades:
+            if grade.manual_score is None:
+                lost = grade.score < grade.max_score
+                if lost and (doubt := review.doubt(grade.name, saved, run)):
+                    yield doubt
+            elif grade.needs_manual_grade:
+                yield tr(
+                    "{cell} keeps the mark that you gave before the notebook "
+                    "was run again.",
+                    cell=grade.name,
+                )
+
+
+def _notebook(course: Course, step: str, student: str, name: str) -> Path:
+    return course.root / step / student / name / f"{name}.ipynb"
+
+
+def _digest(course: Course, student: str, name: str) -> str:
     """Hash all that a student's mark depends on."""
-    digest = hashlib.sha256()
-    for file in *notebooks, course.root / "nbgrader_config.py":
-        digest.update(file.read_bytes())
-    for key in sorted(course.root.glob("key/*.json")):
-        if key.name.encode() in notebooks[-1].read_bytes():
-            for table in course.key(key.name).values():
-                digest.update(repr(table.get(student, table)).encode())
-    return digest.hexdigest()
+    source = course.source(name)
+    submitted = _notebook(course, "submitted", student, name)
+    answers = [
+        entries.get(student, entries)
+        for key in sorted(course.root.glob("key/*.json"))
+        if key.name.encode() in source.read_bytes()
+        for entries in course.key(key.name).values()
+    ]
+    with course.gradebook() as gradebook:
+        due = gradebook.find_assignment(name).duedate
+    timestamp = submitted.with_name("timestamp.txt")
+    released = course.root / "release" / name / source.name
+    files = source, released, submitted, timestamp
+    return course.digest(*files, more=[answers, due])
 
 
 def _forget(course: Course, student: str, name: str) -> None:
@@ -106,29 +147,3 @@ def _forget(course: Course, student: str, name: str) -> None:
             for grade in notebook.grades:
                 grade.auto_score = None
         gradebook.db.commit()
-
-
-def _table(
-    course: Course, marked: set[Work], unmarked: set[Work]
-) -> pd.DataFrame:
-    """Leave work that is missing blank, and give "?" for what is unmarked."""
-    with course.gradebook() as gradebook:
-        people = {
-            s.id: " ".join(filter(None, [s.first_name, s.last_name]))
-            for s in gradebook.students
-        }
-        columns = {tr("name"): people}
-        for assignment in sorted(gradebook.assignments, key=lambda a: a.name):
-            name = assignment.name
-            scores = {s: "?" for s, work in unmarked if work == name} | {
-                s.student_id: _score(s)
-                for s in assignment.submissions
-                if (s.student_id, name) in marked
-            }
-            if scores:
-                columns[f"{name} ({assignment.max_score:g})"] = scores
-    return pd.DataFrame(columns).sort_index().rename_axis("id")
-
-
-def _score(work: SubmittedAssignment) -> str:
-    return f"{max(0, work.score - work.late_submission_penalty):g}"

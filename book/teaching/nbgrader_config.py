@@ -10,3 +10,5 @@ c.ClearSolutions.code_stub = {"python": "raise NotImplementedError"}
 
 # Seconds for each cell. An endless loop that keeps a path fills the memory.
 c.Execute.timeout = 15
+# Else each kernel prints a warning about its connection to this machine.
+c.Execute.extra_arguments = ["--log-level=ERROR"]

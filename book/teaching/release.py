@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from nbgrader.converters import GenerateAssignment
 from book.authoring import notebooks
 from book.teaching import cells, homework, labs, roster
 from book.teaching.cells import Assignment
-from book.teaching.course import Course
+from book.teaching.course import Course, holds
 from linmod.exercises.handout import alias
 from linmod.language import LANGUAGES, tr
 
@@ -48,14 +49,48 @@ def release(course: Course, assignment: Assignment) -> str:
     source.parent.mkdir(parents=True, exist_ok=True)
     for file, key in assignment.keys.items():
         _write(course.root / "key" / file, course.key(file) | key)
-    if assignment.handout:
-        _write(source.with_suffix(".json"), assignment.handout)
     if not (reason := _reason_to_keep(course, assignment)):
         assignment.notebook.metadata["linmod"] = _digest(assignment.notebook)
         nbformat.write(assignment.notebook, source)
-    if log := course.run(GenerateAssignment, assignment.name):
-        raise ValueError(log)
+    if handout := assignment.handout:
+        data = source.with_suffix(".json")
+        # A notebook that is kept may ask for an exercise that has gone.
+        if reason and data.exists():
+            handout = json.loads(data.read_text("utf-8")) | handout
+        _write(data, handout)
+    _generate(course, assignment.name)
     return reason
+
+
+def _generate(course: Course, name: str) -> None:
+    """Have nbgrader release it, unless at most the numbers have changed."""
+    source, folder = course.source(name), course.root / "release" / name
+    data = source.with_suffix(".json")
+    files = [
+        *sorted({*source.parent.rglob("*")} - {data}),
+        folder / source.name,
+    ]
+    stamp = course.root / ".released" / name
+    with course.gradebook() as gradebook:
+        known = name in [
+            assignment.name for assignment in gradebook.assignments
+        ]
+    if known and holds(stamp, course.digest(*files)):
+        if data.exists():
+            shutil.copy(data, folder)
+    elif log := course.run(GenerateAssignment, name):
+        raise ValueError(
+            tr(
+                "nbgrader cannot release {file}; see {log}. Once work is "
+                "marked, no task can be added or deleted. Undo that, and "
+                "give the task 0 points instead.",
+                file=source,
+                log=log,
+            )
+        )
+    else:
+        stamp.parent.mkdir(exist_ok=True)
+        stamp.write_text(course.digest(*files), "ascii")
 
 
 def _reason_to_keep(course: Course, assignment: Assignment) -> str:

@@ -24,7 +24,16 @@ def read(file: Path, column: str) -> dict[str, dict[str, str]]:
     """Return each student's name and address by id, which stays text."""
     options = dict.fromkeys(["encoding", "sep", "sheet", "decimal"])
     words = [word for headings in _DETAILS.values() for word in headings]
-    table = read_table(file, [column], words, (), **options)
+    try:
+        table = read_table(file, [column], words, (), **options)
+    except ValueError as error:
+        advice = tr(
+            "This command has no encoding=, sep=, sheet= or skip=. Save the "
+            "list as xlsx or CSV UTF-8, with one sheet and only a row of "
+            "headings and the students. COLUMN=... names the heading of the "
+            "ids, or --column without make."
+        )
+        raise ValueError(f"{file}: {error}\n{advice}") from None
     details = {
         field: _cells(table, found[0])
         for field, headings in _DETAILS.items()

@@ -68,6 +68,8 @@ class Sheet:
     def answer(self, problem: str, /, **parts: Any) -> None:
         """Record the parts that have the right form, and say which do."""
         shapes = self.problems[problem]["shapes"]
+        # A part may be given in a cell of its own.
+        parts = self.answers.get(problem, {}) | parts
         self.answers[problem] = {}
         for part in [*shapes, *parts.keys() - shapes.keys()]:
             if part not in shapes:

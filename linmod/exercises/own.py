@@ -2,7 +2,7 @@
 
 import inspect
 import runpy
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from os import PathLike
 from typing import Any
 
@@ -64,8 +64,9 @@ def _taken() -> set[str]:
 
 
 def _check_cases(exercise: Exercise) -> None:
-    takes_seed = callable(exercise.cases) and bool(
-        inspect.signature(exercise.cases).parameters
+    takes_seed = callable(exercise.cases) and any(
+        seed.default is not seed.empty
+        for seed in inspect.signature(exercise.cases).parameters.values()
     )
     cases = exercise.cases(0) if takes_seed else None
     is_list = isinstance(cases, list) and cases
@@ -88,7 +89,18 @@ def _check_cases(exercise: Exercise) -> None:
 
 
 def _check_slips(exercise: Exercise) -> None:
-    for advice, slip in exercise.slips.items():
+    slips = exercise.slips
+    if not isinstance(slips, Mapping) or not all(
+        map(callable, slips.values())
+    ):
+        raise ValueError(
+            tr(
+                "{name}: write the advice as a dict, with each text as a key "
+                "and its wrong function as the value.",
+                name=exercise.name,
+            )
+        )
+    for advice, slip in slips.items():
         verdict = exercise.grade(slip)
         if verdict.error:
             raise verdict.error

@@ -2,13 +2,20 @@
 
 import csv
 import json
+import os
 import shutil
+import signal
 import subprocess
 import sys
+from contextlib import redirect_stdout
+from copy import deepcopy
+from io import BytesIO, StringIO
+from zipfile import ZipFile
 
 import nbformat
 import numpy as np
 import pytest
+from nbformat.v4 import new_code_cell, new_output
 
 from book.authoring import notebooks
 from tests.teaching.examples import teachers_file
@@ -64,10 +71,18 @@ LOOP = {
     "    while True: print(w)\n"
     "check(find_mistakes)"
 }
+HINGE = "def hinge_error(w, X, y): return {}(1 - y * (X @ w)).clip(0).mean()"
 
 
 def solved_but(changes):
-    return lambda name, stub: changes.get(name) or books_solution(name, stub)
+    """Leave out the solutions' checks, whose pictures take most time."""
+    return lambda name, stub: (
+        changes.get(name) or books_solution(name, stub).rpartition("check(")[0]
+    )
+
+
+def hinge(course, student, sign=""):
+    return filled_in(course, "week-3", student, lambda *_: HINGE.format(sign))
 
 
 def from_key(course, student, left_out=""):
@@ -91,7 +106,7 @@ def table(course):
 
 @pytest.fixture(scope="module")
 def marked(tmp_path_factory):
-    """Return the course, and what marking it complained of."""
+    """Return the course, what marking complained of, and what it printed."""
     course = tmp_path_factory.mktemp("a course")
     (course / "class.csv").write_text(CLASS, "gbk")
     with pytest.MonkeyPatch.context() as patch:
@@ -105,7 +120,18 @@ def marked(tmp_path_factory):
         file.write(IMPATIENT)
     cut = filled_in(course, HOMEWORK, "cut", from_key(course, "cut"))
     del cut.cells[-1]
-    own = "def hinge_error(w, X, y): return {}(1 - y * (X @ w)).clip(0).mean()"
+    copied = filled_in(course, HOMEWORK, "wrong", from_key(course, "007"))
+    show_all = 'get_ipython().ast_node_interactivity = "all"'
+    copied.cells.insert(2, new_code_cell(show_all))
+    unquoted = filled_in(course, HOMEWORK, "loop")
+    unquoted.cells[1].source = "STUDENT = “loop”"
+    twinned = hinge(course, "007")
+    twinned.cells += [
+        deepcopy(cell) | {"id": f"{cell.id}-copy"}
+        for cell in twinned.cells[-2:]
+    ]
+    below = hinge(course, "wrong", "-")
+    below.cells.append(new_code_cell(HINGE.format("")))
     work = {
         "lab (1)": filled_in(course, LAB, "007", books_solution),
         "a/lab": filled_in(course, LAB, "WRONG", solved_but(WRONG)),
@@ -114,27 +140,37 @@ def marked(tmp_path_factory):
         "quits": filled_in(
             course, LAB, "quits", lambda *_: "import os; os._exit(0)"
         ),
-        "first": filled_in(course, LAB, "twice"),
-        "second": filled_in(course, LAB, "twice", books_solution),
+        "first": hinge(course, "twice", "-"),
+        "second": hinge(course, "twice"),
         "nameless": filled_in(course, LAB, ""),
         "stranger": filled_in(course, LAB, "7"),
         "chapter": notebooks.read("01-linear-models", "en"),
         "作业": filled_in(
             course, HOMEWORK, "007", from_key(course, "007", "rho")
         ),
-        "copied": filled_in(
-            course, HOMEWORK, "wrong", from_key(course, "007")
-        ),
+        "copied": copied,
         "cut": cut,
-        "own": filled_in(course, "week-3", "007", lambda *_: own.format("")),
-        "own2": filled_in(
-            course, "week-3", "wrong", lambda *_: own.format("-")
-        ),
+        "unquoted": unquoted,
+        "own": nbformat.from_dict(twinned),
+        "own2": below,
     }
     for file, notebook in work.items():
         hand_in(course, f"{file}.ipynb", notebook)
     (course / "inbox" / "scan.pdf").write_bytes(b"%PDF-1.7\n\xff\xfe")
-    return course, teach("marks", "--course", course)
+    with redirect_stdout(StringIO()) as printed:
+        complaints = teach("marks", "--course", course)
+    return course, complaints, printed.getvalue()
+
+
+@pytest.fixture
+def course(marked, tmp_path):
+    """Return a copy, without the notebooks that would be run again."""
+    course = shutil.copytree(marked[0], tmp_path / "moved")
+    for file in "quits", "unquoted":
+        (course / "inbox" / f"{file}.ipynb").unlink()
+    for folder in "quits", f"loop/{HOMEWORK}":
+        shutil.rmtree(course / "submitted" / folder)
+    return course
 
 
 def test_each_student_gets_the_marks_that_the_work_earns(marked):
@@ -147,9 +183,9 @@ def test_each_student_gets_the_marks_that_the_work_earns(marked):
         ["absent", "", "", "", ""],
         ["cut", "", "", "", "?"],
         ["empty", "", "0", "", ""],
-        ["loop", "", "6", "", ""],
+        ["loop", "", "6", "", "?"],
         ["quits", "", "?", "", ""],
-        ["twice", "", "?", "", ""],
+        ["twice", "", "", "?", ""],
         ["wrong", "Li, Si", "4", "0", "0"],
     ]
 
@@ -160,13 +196,36 @@ def test_what_was_not_marked_is_named_with_its_cause(marked):
         "nameless.ipynb: STUDENT is empty",
         "scan.pdf: this is no notebook",
         "stranger.ipynb: the class list has no id '7'",
-        "twice has several notebooks for en-01-lab",
+        "twice has several notebooks for week-3",
         "no mark for the cells descent_step-mark",
+        "opening cells fail, with NameError: name 'STUDENT'",
         "en-01-lab: it could not be run to its end",
     ]
     lines = marked[1].splitlines()[1:]
     for cause, line in zip(causes, lines, strict=True):
         assert cause in line
+
+
+def test_a_mark_in_doubt_is_named(marked):
+    assert marked[2].splitlines()[1:-1] == [
+        f"  submitted{os.sep}{line}"
+        for line in [
+            f"loop{os.sep}{LAB}: find_mistakes ran out of time.",
+            f"wrong{os.sep}week-3: hinge_error has an answer below its "
+            "marking cell.",
+        ]
+    ]
+
+
+@pytest.mark.parametrize("shown", ["✓ hinge_error: all", "rho：已记录"])
+def test_an_answer_that_worked_only_for_the_student_is_in_doubt(course, shown):
+    from book.teaching import review
+
+    saved, run = hinge(course, "007"), hinge(course, "007")
+    assert not review.doubt("hinge_error-mark", saved, run)
+    saved.cells[-2].outputs = [new_output("stream", text=shown)]
+    assert "in order" in review.doubt("hinge_error-mark", saved, run)
+    assert "hinge_error-mark gave no result" in review.fault(run)
 
 
 def test_feedback_explains_a_lost_mark_in_the_students_language(marked):
@@ -179,8 +238,7 @@ def test_feedback_explains_a_lost_mark_in_the_students_language(marked):
     assert "✗ rho：正确答案是" in feedback("007", HOMEWORK)
 
 
-def test_nbgraders_own_commands_agree(marked, tmp_path):
-    course = shutil.copytree(marked[0], tmp_path / "moved")
+def test_nbgraders_own_commands_agree(course):
     for command in [
         ["autograde", HOMEWORK, "--student", "007", "--force"],
         ["export", "--assignment", HOMEWORK, "--student", "007"],
@@ -192,11 +250,9 @@ def test_nbgraders_own_commands_agree(marked, tmp_path):
     assert (row["score"], row["max_score"]) == ("6.0", "7.0")
 
 
-def test_a_second_run_marks_only_what_has_changed(marked, tmp_path):
-    course = shutil.copytree(marked[0], tmp_path / "moved")
-    for file in "first.ipynb", "quits.ipynb", "作业.ipynb":
+def test_a_second_run_marks_only_what_has_changed(course):
+    for file in "first.ipynb", "作业.ipynb":
         (course / "inbox" / file).unlink()
-    shutil.rmtree(course / "submitted/quits")
     again = filled_in(course, HOMEWORK, "007", from_key(course, "007"))
     del again.cells[-1]
     hand_in(course, "again.ipynb", again)
@@ -204,7 +260,91 @@ def test_a_second_run_marks_only_what_has_changed(marked, tmp_path):
     written = untouched.stat().st_mtime
     teach("marks", "--course", course)
     assert untouched.stat().st_mtime == written
-    assert table(course)["twice"]["en-01-lab (7)"] == "7"
+    assert table(course)["twice"]["week-3 (1)"] == "1"
     assert table(course)["007"]["zh-01-homework (7)"] == "?"
     (earlier,) = (course / "submitted/007" / HOMEWORK).glob("*.earlier")
     assert len(nbformat.read(earlier, 4).cells) == len(again.cells) + 1
+
+
+def test_a_mark_by_hand_reaches_the_feedback_and_is_doubted_later(
+    course, capsys
+):
+    from book.teaching.course import Course
+
+    with Course(course).gradebook() as gradebook:
+        grade = gradebook.find_grade(
+            "hinge_error-mark", "week-3", "week-3", "wrong"
+        )
+        grade.manual_score = 0.5
+        gradebook.db.commit()
+    teach("marks", "--course", course)
+    page = course / "feedback/wrong/week-3/week-3.html"
+    assert "0.5 / 1.0" in page.read_text("utf-8")
+    assert "hinge_error" not in capsys.readouterr().out
+    hand_in(course, "own2.ipynb", hinge(course, "wrong"))
+    teach("marks", "--course", course)
+    assert table(course)["wrong"]["week-3 (1)"] == "0.5"
+    printed = capsys.readouterr().out
+    assert "own2.ipynb replaces" in printed and "keeps the mark" in printed
+
+
+def test_a_due_date_counts_where_work_has_a_timestamp(course, capsys):
+    from book.teaching.course import Course
+
+    with Course(course).gradebook() as gradebook:
+        gradebook.update_or_create_assignment("week-3", duedate="2027-01-01")
+    (course / "submitted/007/week-3/timestamp.txt").write_bytes(b"2027-01-02")
+    teach("marks", "--course", course)
+    (note,) = (
+        s
+        for s in capsys.readouterr().out.split("\n")
+        if "time" in s and "week-3" in s
+    )
+    assert "wrong" in note
+    with Course(course).gradebook() as gradebook:
+        late = gradebook.find_submission("week-3", "007").total_seconds_late
+    assert late == 24 * 3600
+
+
+def test_the_teachers_edits_to_the_table_are_kept(course):
+    edited = (course / "marks.csv").read_bytes() + b"mine"
+    (course / "marks.csv").write_bytes(edited)
+    teach("marks", "--course", course)
+    assert (course / "marks-edited-1.csv").read_bytes() == edited
+    assert "mine" not in table(course)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="It sends a POSIX signal.")
+def test_ctrl_c_stops_the_marking(course):
+    notebook = hinge(course, "absent")
+    press = f"import os; os.kill({os.getpid()}, {signal.SIGINT:d})"
+    notebook.cells.append(new_code_cell(press))
+    hand_in(course, "absent.ipynb", notebook)
+    assert teach("marks", "--course", course).startswith("Stopped.")
+
+
+def test_the_inbox_takes_work_as_platforms_and_browsers_give_it(course):
+    from book.teaching import inbox
+    from book.teaching.course import Course
+
+    def saved(student):
+        notebook = hinge(course, student)
+        notebook.cells[-1].metadata.nbgrader.grade_id = "dropped"
+        return nbformat.writes(notebook).encode("utf-8-sig")
+
+    shutil.rmtree(course / "inbox")
+    nbgrader = Course(course)
+    with ZipFile(inner := BytesIO(), "w") as archive:
+        archive.writestr("mine.ipynb", saved("absent"))
+        archive.writestr("week-3.json", "{}")
+    with ZipFile(course / "inbox/all.zip", "w") as archive:
+        archive.writestr("Li Si_17/work.zip", inner.getvalue())
+        archive.writestr("__MACOSX/Li Si_17/._work.zip", "?")
+        archive.writestr("Thumbs.db", "?")
+        archive.writestr("broken.zip", "?")
+    (course / "inbox/week-3.ipynb.json").write_bytes(saved("empty"))
+    (complaint,), _ = inbox.collect(nbgrader)
+    assert "broken.zip: this is no notebook" in complaint
+    for student in "absent", "empty":
+        file = course / "submitted" / student / "week-3/week-3.ipynb"
+        assert "nbgrader" not in nbformat.read(file, 4).cells[-1].metadata

@@ -71,6 +71,8 @@ def test_recording_keeps_types_and_shapes():
         ("EXERCISES = [", "EXERCISES = 2 * [", "hinge_error is taken"),
         ("EXERCISES", "EXERCISE", "must set EXERCISES"),
         ("cases(seed=0)", "cases()", r"cases\(seed=0\) must return"),
+        ("cases(seed=0)", "cases(seed)", r"cases\(seed=0\) must return"),
+        ("cases, advice)", "cases, list(advice))", "advice as a dict"),
         ("[by_hand, ", "[by_hand[0], ", "list of tuples"),
         ("default_rng(seed)", "default_rng(1)", "other cases for another"),
         ("default_rng(seed)", "default_rng()", "the same cases"),

@@ -14,6 +14,7 @@ from book.teaching import bank, cells
 from linmod.exercises import exercises, listings
 from linmod.exercises.handout import alias
 from tests.site.built import CHAPTERS, ROOT, SITE, require, require_site
+from tests.teaching.examples import teachers_file
 from tests.teaching.work import released, teach
 
 every_chapter = pytest.mark.parametrize("chapter", CHAPTERS)
@@ -48,15 +49,9 @@ def run(notebook):
     scope, marks = {}, []
     for cell in notebooks.cells(notebook, "code"):
         code = re.sub(r"^check\(.*", "", cell.source, flags=re.M)
-        code = re.sub(
-            r"^marking.(?=.*(\n### END.*)?\Z)",
-            "mark = marking.",
-            code,
-            flags=re.M,
-        )
         exec(code, scope)
         if cell.metadata.get("nbgrader", {}).get("grade"):
-            marks.append(scope.pop("mark"))
+            marks.append(scope.pop("_mark"))
     return marks
 
 
@@ -175,6 +170,34 @@ def test_a_late_student_changes_nobodys_numbers(
         assert entries.pop("s2") and entries == before[problem]
     handout = tmp_path / "release/zh-01-homework/zh-01-homework.json"
     assert alias("s2") in handout.read_text("utf-8")
+
+
+def test_only_what_has_changed_is_released_again(small_course, tmp_path):
+    def written():
+        files = tmp_path.glob("release/*/*.ipynb")
+        return {file.stem: file.stat().st_mtime_ns for file in files}
+
+    small_course("s1")
+    before = written()
+    (tmp_path / "release/en-01-lab/en-01-lab.ipynb").write_bytes(b"tried")
+    small_course("s1", "s2")
+    assert dict(written().items() - before.items()).keys() == {"en-01-lab"}
+    assert released(tmp_path, "en-01-lab").cells
+
+
+def test_a_kept_notebook_keeps_its_exercises(tmp_path, monkeypatch):
+    monkeypatch.setattr(notebooks, "chapter_names", list)
+    file = teachers_file(tmp_path, "en")
+    command = "assignments", "--course", tmp_path, "--exercises", file
+    teach(*command)
+    (tmp_path / "submitted/s1/week-3").mkdir(parents=True)
+    code = file.read_text("utf-8")
+    file.write_text(code.replace("hinge_error", "renamed"), "utf-8")
+    teach(*command)
+    handout = tmp_path / "release/week-3/week-3.json"
+    assert "hinge_error" in json.loads(handout.read_bytes())
+    file.write_text(code.replace("(X @ w)).mean", "(w @ X)).mean"), "utf-8")
+    assert re.search(r"(?s)week-3.py: ValueError.*line 10", teach(*command))
 
 
 def test_a_teachers_edits_are_kept_and_released(

@@ -41,7 +41,7 @@ def test_a_workbook_gives_whole_numbers_without_a_point(tmp_path):
         ("id\ns1\n../s2", "Row 3 has the id"),
         ("id\ns1\n\nS1", "Row 4: the id 'S1' is taken"),
         ("id\nexample", "Row 2: the id 'example' is taken"),
-        ("number,name\ns1,A", "'id'"),
+        ("number,name\ns1,A", "(?s)'id'.*CSV UTF-8.*COLUMN="),
         ("id,name\n", "lists no student"),
     ],
 )
@@ -78,6 +78,13 @@ def test_only_the_form_of_an_answer_is_checked(file, w, said, capsys):
     printed = capsys.readouterr().out
     assert said in printed and "c: no part has this name" in printed
     assert marking.answered(sheet, "p") == 1 + ("recorded" in said)
+
+
+def test_parts_may_be_given_in_separate_cells(file):
+    sheet = Sheet(file, "s1")
+    sheet.answer("p", w=[1, 2], b=...)
+    sheet.answer("p", b=3)
+    assert marking.answered(sheet, "p") == 2
 
 
 def test_a_student_is_told_what_is_missing(file):
