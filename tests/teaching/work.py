@@ -4,6 +4,7 @@ import re
 from importlib.util import find_spec
 
 import nbformat
+from sqlalchemy import Engine, event
 
 from linmod.exercises import exercises, listings
 from tests.site.built import require
@@ -14,11 +15,19 @@ def teach(*arguments):
     require(find_spec("nbgrader"), "nbgrader is not installed.")
     from book.teaching.__main__ import main
 
+    event.listen(Engine, "connect", without_waiting_for_the_disk)
     try:
         main(list(map(str, arguments)))
     except SystemExit as stop:
         return stop.code
+    finally:
+        event.remove(Engine, "connect", without_waiting_for_the_disk)
     return ""
+
+
+def without_waiting_for_the_disk(connection, _):
+    """nbgrader commits to its database after every cell."""
+    connection.execute("PRAGMA synchronous = OFF")
 
 
 def released(course, name):
