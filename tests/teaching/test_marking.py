@@ -348,3 +348,13 @@ def test_the_inbox_takes_work_as_platforms_and_browsers_give_it(course):
     for student in "absent", "empty":
         file = course / "submitted" / student / "week-3/week-3.ipynb"
         assert "nbgrader" not in nbformat.read(file, 4).cells[-1].metadata
+
+
+def test_a_marked_task_cannot_be_deleted(course, monkeypatch):
+    monkeypatch.setattr(notebooks, "chapter_names", list)
+    source = nbformat.read(path := course / "source/week-3/week-3.ipynb", 4)
+    del source.cells[-2:]
+    nbformat.write(source, path)
+    own = "--exercises", course / "week-3.py"
+    assert "0 points" in teach("assignments", "--course", course, *own)
+    assert "Cannot add or" in (course / "logs/week-3.txt").read_text("utf-8")
