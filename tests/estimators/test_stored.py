@@ -45,6 +45,8 @@ def test_they_answer_the_same_and_pickle_again(path):
                 assert_allclose(getattr(model, method)(case["X"]), expected)
             if getattr(model, "alpha", None) == "auto":
                 assert model.regularized_ == model.alpha_.any()
+            elif isinstance(model, linmod.LinearSVM):
+                assert len(model.support_)
             elif hasattr(model, "class_weight"):
                 assert model.regularized_ == bool(getattr(model, "alpha", 0))
             assert repr(clone(model)) == repr(model)
@@ -89,6 +91,13 @@ def test_an_earlier_logistic_regression_needs_its_rows_for_a_summary():
     assert_allclose(model.summary(X[:, :2]), expected, rtol=1e-5)
     with pytest.raises(ValueError, match="has a penalty"):
         stored[3]["model"].summary(X)
+
+
+def test_a_stored_logistic_regression_keeps_its_summary():
+    stored = cases(Path(__file__).with_name("stored") / "f0fba68.pickle")
+    model = stored[-1]["model"]
+    expected = clone(model).fit(X[:, :2], y).summary()
+    assert_allclose(model.summary(), expected, rtol=1e-5)
 
 
 def test_a_new_pickle_names_only_public_classes(estimator):
