@@ -19,10 +19,13 @@ from linmod._fast.equations import Equations
 from linmod._fast.threads import Map
 from linmod.arrays import Floats
 from linmod.svm import Objective
-from linmod.training import is_finite
 
 # What the pull gains, the rest loses.
 SIGNS = np.array([1.0, -1.0])
+
+# Under a tiny penalty, a score that rounds to just below 1 would cost more
+# than all the rest. So the weights are judged, and returned, this much longer.
+STRETCH = 1 + 1e-10
 
 # dw, p = dP / P, q = dQ / Q, and the length at which a variable would reach 0.
 Direction = tuple[Floats, Floats, Floats, float]
@@ -47,11 +50,17 @@ class Steps:
 
 @np.errstate(all="ignore")  # a step that overflows is refused
 def interior_point(
-    E: Objective, equations: Equations, tol: float, steps: Steps
-) -> tuple[Floats, bool]:
-    """Return the best w, and whether it is within the fraction ``tol``."""
+    E: Objective, equations: Equations, tol: float, steps: Steps, low: float
+) -> tuple[Floats, float]:
+    """Return the best w seen, and the objective that the steps claim for it.
+
+    The claim is within the fraction ``tol`` of the optimum, or NaN if the gap
+    did not close. It knows nothing of rounding, so the caller must check it.
+    An objective below ``low`` ends the steps early, with no claim.
+    """
     Z, v = E.Z, E.weights
-    w = np.zeros(Z.shape[1])
+    best = w = np.zeros(Z.shape[1])
+    ys, penalty, least = np.zeros(len(Z)), 0.0, v.sum()
     # Aiming all the products at one value makes a weight act as repeated rows
     # do, but the lightest rows would then block the steps of the heaviest.
     share = np.minimum(1, 8 * v.min() / v)
@@ -67,12 +76,10 @@ def interior_point(
         products = P * Q
         gaps = v * products
         gap = gaps.sum()
-        enough = tol * (v @ P[1] + E.penalty @ w**2 / 2)
-        if gap + imbalance**2 / (2 * alpha) <= enough:
-            # Under a tiny penalty, a score that rounds to just below 1 would
-            # cost more than all the rest.
-            return (1 + 1e-10) * w, True
-        direction = _directions(Z, equations, w, P, Q)
+        claim = np.dot(v, P[1]) + penalty
+        if gap + imbalance**2 / (2 * alpha) <= tol * claim:
+            return STRETCH * best, claim
+        direction = _directions(1 - ys, equations, w, P, Q)
         dw, p, q, reach = direction(0.0)
         eta, crossed = min(1.0, reach), p * q
         left = abs(1 - eta + eta**2 * np.vdot(gaps, crossed) / gap)
@@ -80,23 +87,27 @@ def interior_point(
         dw, p, q, reach = direction(aim / products - crossed)
         # The less the first try left, the nearer to 0 a variable may come.
         eta = min(1.0, reach * (1 - min(max(left, 1e-4), 0.01)))
-        if not is_finite(after := w + eta * dw):
-            break
-        w, P, Q = after, P * (1 + eta * p), Q * (1 + eta * q)
+        w, P, Q = w + eta * dw, P * (1 + eta * p), Q * (1 + eta * q)
         imbalance *= 1 - eta
-    return w, False
+        ys, penalty = np.dot(Z, w), np.dot(E.penalty * w, w) / 2
+        value = np.dot(v, np.maximum(1 - STRETCH * ys, 0)) + penalty
+        if value <= (1 + 1e-9) * least:  # of equals, the later is sharper
+            best, least = w, min(value, least)
+        if not low <= value < np.inf:
+            break
+    return STRETCH * best, np.nan
 
 
 def _directions(
-    Z: Floats, equations: Equations, w: Floats, P: Floats, Q: Floats
+    short: Floats, equations: Equations, w: Floats, P: Floats, Q: Floats
 ) -> Callable[[Floats | float], Direction]:
     """Return Newton's step as a function of the factor wanted on P * Q."""
     per_pull = SIGNS[:, None] / Q
     solve = equations(w, Q[0], np.dot(SIGNS, P * per_pull))
-    short = 1 - np.dot(Z, w)
 
     def direction(factor: Floats | float) -> Direction:
-        dw, dpull = solve(short + np.dot(SIGNS, factor * P))
+        aimed = isinstance(factor, np.ndarray)  # or else it is 0
+        dw, dpull = solve(short + SIGNS.dot(factor * P) if aimed else short)
         q = dpull * per_pull
         p = factor - 1 - q
         return dw, p, q, -1 / min(p.min(), q.min(), -1e-9)

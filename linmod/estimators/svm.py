@@ -104,7 +104,7 @@ class LinearSVM(IterativeClassifier):
             # With more classes, the threads each take one of those.
             threads = each if len(self.classes_) == 2 else map
             steps = Steps(self.max_iter, progress, threads)
-            run = rows.fit(labels[distinct], v, self.alpha, self.tol, steps)
+            run = rows.fit(labels[distinct], self.tol, steps)
             supports[support_vectors(run, X, labels)] = True
             return run
 
@@ -113,7 +113,8 @@ class LinearSVM(IterativeClassifier):
             check_finite("X", X)
             v = np.bincount(first_copies(X, y), weights, len(X)).astype(float)
             distinct = slice(None) if v.all() else np.flatnonzero(v)
-            rows, v = Rows(X[distinct], self.fit_intercept), v[distinct]
+            x0 = int(self.fit_intercept)
+            rows = Rows(X[distinct], v[distinct], self.alpha, x0)
             run = self._one_vs_all(train, y, zeros, progress)
         self._keep(run)
         kept = np.arange(len(X)) if given is None else np.flatnonzero(given)

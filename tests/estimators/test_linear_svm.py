@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.optimize import linprog
 from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import OneHotEncoder, PolynomialFeatures, scale
@@ -79,6 +80,74 @@ def test_it_reaches_the_objective_of_the_plain_function(name, intercept):
     plain = svm(X, 2 * y - 1, fit_intercept=intercept)
     assert model.n_iter_ < 100
     assert_allclose(value(model, X, y), objective(plain, X, 2 * y - 1), 1e-6)
+
+
+def least_error(X, y, intercept):
+    """Solve the SVM without its penalty, which is a linear program."""
+    Z = (2 * y - 1)[:, None] * np.c_[np.full(len(X), intercept), X]
+    N, d = Z.shape
+    bounds = [(None, None)] * d + [(0, None)] * N
+    costs = np.r_[np.zeros(d), np.ones(N)]
+    return linprog(costs, -np.c_[Z, np.eye(N)], -np.ones(N), bounds=bounds).fun
+
+
+def conflicting(kind, seed):
+    rng = np.random.default_rng(seed)
+    rows = rng.normal(size=(40, 100))[rng.integers(40, size=40)]
+    X = {
+        "tall": rows[:, :25],
+        "wide": rows,
+        "shifted": rows[:, :25] + 1000,
+        "repeated columns": np.tile(rows[:, :4], 2),
+        "one-hot": np.eye(4)[rng.integers(4, size=(40, 3))].reshape(40, -1),
+    }[kind]
+    return X, rng.integers(2, size=40)
+
+
+@pytest.mark.parametrize(
+    "kind", ["tall", "wide", "shifted", "repeated columns", "one-hot"]
+)
+@pytest.mark.parametrize("size", [2.0**27, 2.0**33, 2.0**53])
+@pytest.mark.parametrize("intercept", [True, False])
+def test_huge_rows_that_conflict_reach_the_least_error(kind, size, intercept):
+    for seed in range(3):
+        X, y = conflicting(kind, seed)
+        model = LinearSVM(fit_intercept=intercept).fit(X * size, y)
+        expected = least_error(X, y, intercept)
+        assert model.converged_
+        assert_allclose(value(model, X * size, y), expected, 1e-7)
+
+
+def test_huge_separable_rows_give_the_widest_margin():
+    A, labels = X[::30], y[::30]
+    expected = LinearSVM(1e-6).fit(A, labels).coef_
+    found = LinearSVM().fit(A * 1e100, labels).coef_ * 1e100
+    assert_allclose(found, expected, atol=1e-8)
+
+
+def test_huge_copies_of_a_column_share_its_weight():
+    X, y = conflicting("repeated columns", 0)
+    w = LinearSVM().fit(X * 1e12, y).coef_[0]
+    assert_allclose(w[:4], w[4:], 1e-9)
+
+
+@pytest.mark.filterwarnings("ignore:The solver did not converge")
+@pytest.mark.parametrize("offset", [1e4, 1e7, 1e10, 1e13])
+def test_convergence_is_judged_on_the_rows_as_given(offset):
+    for seed in range(10):
+        X = np.random.default_rng(seed).integers(9, size=(12, 20)) * 1.0
+        y, model = np.arange(12) % 2, LinearSVM(1e-9)
+        expected = value(model.fit(X, y), X, y, 1e-9)
+        found = value(model.fit(X + offset, y), X + offset, y, 1e-9)
+        assert model.converged_ or offset > 1e7
+        assert found <= expected * (1 + 1e-5) or not model.converged_
+
+
+@pytest.mark.filterwarnings("ignore:The solver did not converge")
+def test_more_steps_never_give_a_worse_model():
+    fits = (LinearSVM(max_iter=n).fit(X, y) for n in range(1, 20))
+    values = np.array([len(X), *(value(fit, X, y) for fit in fits)])
+    assert np.all(values[1:] <= values[:-1] * (1 + 1e-8))
 
 
 def test_the_support_vectors_alone_give_the_same_model():
@@ -179,7 +248,10 @@ def test_nothing_but_zeros():
 
 @pytest.mark.parametrize(
     ("model", "X", "y"),
-    [(LinearSVM(max_iter=3), X, y), (LinearSVM(), X[::30] * 1e100, y[::30])],
+    [
+        (LinearSVM(max_iter=3), X, y),
+        (LinearSVM(1e-300), X[::30] * 1e100, y[::30]),  # its value underflows
+    ],
 )
 def test_an_unfinished_fit_says_so(model, X, y):
     with pytest.warns(ConvergenceWarning, match="max_iter.*standardise"):
