@@ -9,6 +9,7 @@ from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from functools import partial
 from itertools import zip_longest
+from typing import Any
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from linmod.plots.explorer import Explorer, Frame
 from linmod.plots.svg import Panel
 
 MAX_FRAMES = 60
+MAX_NUMBERS = 5_000_000
 
 
 class _Discard(io.StringIO):
@@ -51,7 +53,7 @@ def compare(
             np.errstate(all="ignore"),
         ):
             with suppress(Exception):
-                attempts = _views(exercise.view, function, cases[n])
+                attempts = _views(exercise.view, _bounded(function), cases[n])
             return [
                 _beside(target, attempt, note)
                 for target, attempt in zip_longest(targets, attempts)
@@ -62,6 +64,24 @@ def compare(
 def _views(view: Function, function: Function, case: Case) -> list[View]:
     views = view(partial(call, function), *case)
     return [views] if isinstance(views, View) else list(views)
+
+
+def _bounded(function: Function) -> Function:
+    """Refuse an answer on which a view would spend seconds and gigabytes."""
+
+    def bounded(*arguments: Any) -> Any:
+        answer = call(function, *arguments)
+        if _size(answer) > MAX_NUMBERS:
+            raise ValueError("The answer is too large to draw.")
+        return answer
+
+    return bounded
+
+
+def _size(answer: Any) -> int:
+    if isinstance(answer, list | tuple):
+        return sum(map(_size, answer))
+    return answer.size if isinstance(answer, np.ndarray) else 1
 
 
 def _beside(target: View, attempt: View | None, note: str) -> Explorer:

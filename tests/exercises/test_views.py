@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 from linmod import datasets
 from linmod.exercises import exercises
 from linmod.exercises.grading import Exercise
-from linmod.exercises.pictures import MAX_FRAMES, compare
+from linmod.exercises.pictures import MAX_FRAMES, MAX_NUMBERS, compare
 from linmod.exercises.views import Boundaries, Curves, Regions, Scatter
 from linmod.plots.svg import Panel, _ticks
 
@@ -98,3 +98,17 @@ def test_ticks_are_those_of_the_figures():
         values = MaxNLocator(5, steps=[1, 2, 5]).tick_values(low, high)
         inside = [v for v in values.round(10) if low <= v <= high]
         assert list(_ticks(None, low, high)) == inside
+
+
+def test_no_view_is_given_an_answer_of_too_many_numbers():
+    given = []
+
+    def view(function):
+        given.append(len(function()))
+        return Curves({"a": [1, 2]}, "x", "y")
+
+    row = np.zeros(MAX_NUMBERS // 100)
+    exercise = Exercise(lambda: [row], lambda: [()], view=view)
+    assert "nothing" not in shown(exercise, lambda: [row] * 100)[1].caption
+    assert "nothing" in shown(exercise, lambda: [row] * 101)[1].caption
+    assert given == [1, 100, 1]
