@@ -5,6 +5,7 @@ import inspect
 import re
 import sys
 from collections.abc import Iterator
+from functools import cache
 
 from linmod.exercises.grading import Function
 from linmod.exercises.registry import exercises
@@ -24,7 +25,7 @@ def cell(solution: Function) -> str:
     check(count_dichotomies)
     """
     module = sys.modules[solution.__module__]
-    statements = dict(_imports(ast.parse(inspect.getsource(module))))
+    statements = _import_statements(inspect.getsource(module))
     functions, imports = [solution], set()
     for function in functions:
         for name in sorted(_globals_of(function)):
@@ -44,6 +45,11 @@ def cell(solution: Function) -> str:
     parts = ["\n".join(ordered), *map(_plain, reversed(functions))]
     parts.append(f"check({solution.__name__})")
     return "\n\n\n".join(filter(None, parts)) + "\n"
+
+
+@cache
+def _import_statements(source: str) -> dict[str, str]:
+    return dict(_imports(ast.parse(source)))
 
 
 def _imports(module: ast.Module) -> Iterator[tuple[str, str]]:

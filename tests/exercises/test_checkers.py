@@ -6,6 +6,7 @@ import pytest
 
 from linmod.exercises import check, exercises, grade
 from linmod.language import set_language, tr
+from tests.exercises.remembered import remembered
 
 every_exercise = pytest.mark.parametrize("name", exercises())
 
@@ -22,7 +23,7 @@ def test_each_slip_fails_with_its_own_advice(name, language):
     exercise = exercises()[name]
     assert len(exercise.slips) >= 3
     for advice, slip in exercise.slips.items():
-        verdict = exercise.grade(slip)
+        verdict = remembered(name).grade(slip)
         assert verdict.status == "failed", advice
         assert verdict.message.endswith(tr(advice))
         assert (language == "zh") == bool(re.search("期望", verdict.message))
@@ -33,7 +34,7 @@ def test_each_slip_fails_with_its_own_advice(name, language):
     "junk", [None, "text", 0, [], [[1], [2, 3]], object()]
 )
 def test_junk_fails_without_an_error(name, junk):
-    assert exercises()[name].grade(lambda *_: junk).status == "failed"
+    assert remembered(name).grade(lambda *_: junk).status == "failed"
 
 
 def test_a_failure_shows_input_expectation_and_answer(capsys):

@@ -10,9 +10,10 @@ import pytest
 from linmod.exercises import exercises
 from linmod.exercises.pictures import compare
 from linmod.language import set_language, tr
+from tests.exercises.remembered import remembered
 
 STEPS = {
-    name: step
+    name: remembered(name)
     for name, step in exercises().items()
     if ".labs." in step.solution.__module__
 }
@@ -55,7 +56,7 @@ def changed(step, change):
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_a_pass_is_drawn(step, language):
     set_language(language)
-    verdict, pictures = draw(step, step.solution)
+    verdict, pictures = draw(step, exercises()[step.name].solution)
     assert verdict.status == "passed"
     assert tr(NOTHING) not in captions(pictures)
     assert ("应为" in captions(pictures)) == (language == "zh")

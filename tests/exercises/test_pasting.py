@@ -9,6 +9,7 @@ import pytest
 from book.authoring import notebooks
 from book.site.runtime.exercise import run
 from linmod.exercises import check, exercises
+from tests.exercises.remembered import remembered
 from tests.exercises.shown import solutions_of, stubs_of
 
 CHAPTERS = [name for name in notebooks.page_names() if name[0].isdigit()]
@@ -29,11 +30,12 @@ def test_every_exercise_has_one_cell():
 
 @every_chapter
 @pytest.mark.parametrize("language", ["en", "zh"])
-def test_a_pasted_solution_passes(chapter, language, capsys):
+def test_a_pasted_solution_passes(chapter, language, capsys, monkeypatch):
     stubs = stubs_of(chapter, language)
     solutions = solutions_of(chapter, language)
     assert stubs.keys() == solutions.keys()
     for name, solution in solutions.items():
+        monkeypatch.setitem(exercises(), name, remembered(name))
         exec(solution, {"check": check})
         assert capsys.readouterr().out.startswith(f"✓ {name}")
         over_the_def = re.sub(

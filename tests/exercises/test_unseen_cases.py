@@ -11,6 +11,7 @@ import pytest
 from linmod.exercises import exercises
 from linmod.exercises.grading import MARKING_SEEDS, call
 from linmod.exercises.solved import scatter_matrices, within_scatter
+from tests.exercises.remembered import remembered
 
 every_exercise = pytest.mark.parametrize("name", exercises())
 
@@ -21,12 +22,12 @@ def cases(name, seed):
 
 
 def answers(name, seed):
-    solution = exercises()[name].solution
+    solution = remembered(name).solution
     return [call(solution, *case) for case in cases(name, seed)]
 
 
 def status(name, function, seed):
-    without_advice = replace(exercises()[name], slips={})  # which is slow
+    without_advice = replace(remembered(name), slips={})  # which is slow
     return without_advice.grade(function, cases(name, seed)).status
 
 
@@ -45,7 +46,7 @@ def survives_rounding(exercise, trials):
     def answer(*case):
         return exercise.solution(*map(nudged, case))
 
-    return exercise.grade(answer, trials).status == "passed"
+    return remembered(exercise.name).grade(answer, trials).status == "passed"
 
 
 @every_exercise

@@ -1,6 +1,7 @@
 """The estimator's solver must end where the textbook's Newton method does."""
 
 import tracemalloc
+from functools import cache
 
 import numpy as np
 import pytest
@@ -282,12 +283,17 @@ def test_wide_fits_match_scikit_learn(train, fit_intercept, repeated_row):
     assert_allclose(run.b, peer.intercept_, atol=1e-5)
 
 
+@cache
+def without_an_outlier(train, seed):
+    X, y = datasets.two_gaussians(80, d=3, seed=seed)
+    return X, y, train(X, y)
+
+
 @pytest.mark.parametrize("code", [999_999, 10**8, 9_999_999_999, 10**13])
 @both_solvers
 def test_an_outlier_on_its_right_side_changes_nothing(train, code):
     for seed in range(100):
-        X, y = datasets.two_gaussians(80, d=3, seed=seed)
-        clean = train(X, y)
+        X, y, clean = without_an_outlier(train, seed)
         far = np.r_[X, [[code * np.sign(clean.w[0]), 0, 0]]]
         run = train(far, np.r_[y, 1])
         assert (run.converged, run.separated) == (True, False), seed
@@ -304,9 +310,14 @@ def test_separation_by_a_heavy_tailed_column_is_found(train, N):
         assert train(np.c_[X, z], y).separated, seed
 
 
-def with_far_rows(K, kind, code):
+@cache
+def without_far_rows(K):
     X, y = draw(K, 3000, sharpness=2.0)
-    W = fit(newton, X, y)[0].w
+    return X, y, fit(newton, X, y)[0].w
+
+
+def with_far_rows(K, kind, code):
+    X, y, W = without_far_rows(K)
     W = np.c_[-W, W] if K == 2 else W
     rows, labels = {
         "right": (np.eye(5)[[0, 0]], [W[0].argmax()] * 2),
