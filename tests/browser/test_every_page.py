@@ -23,7 +23,11 @@ SERIOUS_FINDINGS = """async () => {
     formula.replaceChildren("x");
     formula.style.cssText = `display: inline-block; width: ${widths[i]}px`;
   });
-  const { violations } = await axe.run({ resultTypes: ["violations"] });
+  // A finding has the impact of its rule, so the milder rules need not run.
+  const rules = Object.fromEntries(axe._audit.rules
+    .filter(({ impact }) => ["minor", "moderate"].includes(impact))
+    .map(({ id }) => [id, { enabled: false }]));
+  const { violations } = await axe.run({ rules, resultTypes: ["violations"] });
   return violations
     .filter(({ impact }) => ["serious", "critical"].includes(impact))
     .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);

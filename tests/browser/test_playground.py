@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from book.site.playground import CAPACITY, PRESETS
 from book.site.runtime.playground import METHODS
 from linmod.plots.classes import class_styles
+from tests.browser.benches import skip_formulas
 from tests.browser.boards import (
     TWO_POINTS,
     drag,
@@ -26,6 +27,11 @@ RELEASED_METHODS = (
     "squares logistic fisher means pla pocket claims ova votes ovo"
 )
 WORKER = re.compile(r"/worker\b")
+
+
+@pytest.fixture
+def desktop(desktop):
+    return skip_formulas(desktop)
 
 
 def test_a_link_draws_itself_and_every_method_follows_the_edits(desktop):
