@@ -1,6 +1,7 @@
 """Where the built book is, and what it should hold."""
 
 import os
+from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
@@ -37,6 +38,16 @@ def require_site():
 def parse(path):
     require_site()
     return BeautifulSoup(path.read_text("utf-8"), "html.parser")
+
+
+@cache
+def by_id(path):
+    """Map each id of a page to the elements that have it."""
+    found = defaultdict(list)
+    for element in parse(path).find_all():
+        if "id" in element.attrs:
+            found[element["id"]].append(element)
+    return dict(found)
 
 
 def read(language, name):

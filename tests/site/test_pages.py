@@ -1,24 +1,26 @@
 """The built pages, read as files."""
 
 import re
-from functools import cache
 from urllib.parse import unquote, urlsplit
 
 import pytest
 
 import linmod
 from book.site.anchors import section_ids
-from tests.site.built import CHAPTERS, EDITIONS, PAGES, ROOT, parse, read
+from tests.site.built import (
+    CHAPTERS,
+    EDITIONS,
+    PAGES,
+    ROOT,
+    by_id,
+    parse,
+    read,
+)
 
 every_page = pytest.mark.parametrize("name", PAGES)
 both_editions = pytest.mark.parametrize("language", EDITIONS)
 SOURCE_PAGE = "source-linmod.perceptron"
 CHINESE = re.compile("[\u4e00-\u9fff]")
-
-
-@cache
-def ids_in(path):
-    return {element["id"] for element in parse(path).select("[id]")}
 
 
 def test_the_contents_list_every_source():
@@ -67,7 +69,7 @@ def test_links_lead_somewhere_and_nothing_loads_from_outside(language, name):
         target = here.parent / unquote(address.path or here.name)
         assert target.is_file(), address.geturl()
         if address.fragment:
-            assert address.fragment in ids_in(target), address.geturl()
+            assert address.fragment in by_id(target), address.geturl()
 
 
 @both_editions
@@ -128,7 +130,7 @@ def test_each_signature_links_to_its_definition(language, label):
         link = signature.select_one(".source-link")
         assert link.text == label
         file, _, line = link["href"].partition("#")
-        first = parse(EDITIONS[language] / file).find(id=line)
+        first = by_id(EDITIONS[language] / file)[line][0]
         lines = (span.text for span in [first, *first.find_next_siblings()])
         code = next(text for text in lines if "@" not in text)
         name = signature["id"].rpartition(".")[2]

@@ -8,7 +8,15 @@ from bs4 import BeautifulSoup
 
 from book.authoring.prose import KIND
 from book.site.volume import bind
-from tests.site.built import CHAPTERS, EDITIONS, PAGES, read, require_site
+from tests.site.built import (
+    CHAPTERS,
+    EDITIONS,
+    PAGES,
+    by_id,
+    parse,
+    read,
+    require_site,
+)
 
 NAME = re.compile(rf"(?:{KIND}) \d+\.\d+")
 SECTION = re.compile(r"(?:§|[Ss]ection |第 )(\d+\.\d+)")
@@ -43,8 +51,8 @@ def test_each_reference_lands_on_what_it_names(language):
         for link in read(language, name).select("article a.reference"):
             file, _, label = link["href"].partition("#")
             if "internal" in link["class"] and not link.img:
-                page = read(language, Path(file).stem or name)
-                target = page.find(id=label) if label else page.h1
+                path = EDITIONS[language] / f"{Path(file).stem or name}.html"
+                target = by_id(path)[label][0] if label else parse(path).h1
                 landed += check_landing(link, target)
     assert landed > 300
 
@@ -53,20 +61,22 @@ def test_each_reference_lands_on_what_it_names(language):
 def test_each_reference_of_the_printed_volume_lands_too(language):
     require_site()
     volume = BeautifulSoup(bind(EDITIONS[language]), "html.parser")
-    by_id = {element["id"]: element for element in volume.select("[id]")}
-    links = volume.select("a[href^='#']")
-    landed = [check_landing(link, by_id[link["href"][1:]]) for link in links]
+    targets = {element["id"]: element for element in volume.find_all(id=True)}
+    links = volume.find_all("a", href=re.compile("^#"))
+    landed = [check_landing(link, targets[link["href"][1:]]) for link in links]
     assert sum(landed) > 300
 
 
 @both_editions
 @pytest.mark.parametrize("name", CHAPTERS)
 def test_each_numbered_box_has_an_id_of_its_own(language, name):
-    page = read(language, name)
-    titles = page.select("article div > p:first-child > strong:first-child")
+    path = EDITIONS[language] / f"{name}.html"
+    titles = parse(path).select(
+        "article div > p:first-child > strong:first-child"
+    )
     boxes = [title.parent.parent for title in titles if NAME.match(title.text)]
     assert len(boxes) > 10
     for box in boxes:
         if "caption" in box["class"]:
             box = box.find_previous(class_="cell_output")
-        assert len(page.find_all(id=box["id"])) == 1, box["id"]
+        assert len(by_id(path)[box["id"]]) == 1, box["id"]
