@@ -24,11 +24,12 @@ SOURCES = {
 }
 
 MODULES = [name for name in SOURCES if name.startswith("linmod/")]
-# The checker catches the first three; only an author meets the rest.
+# The checker catches the first four; only an author meets the rest.
 UNSEEN = {
     "A polygon has a row of two numbers for each corner.",
     "Each input needs one row.",
     "Each step needs a bias and two weights.",
+    "The answer is too large to draw.",
     " repeats the name ",
     " uses the constant ",
     ", which its reader would not see. Make it an argument.",
