@@ -85,10 +85,12 @@ def _search(
     found: list[Setting] = []
 
     def limit(setting: Setting) -> float:
+        # One thread says little of how two libraries compare on several.
         rivals = (
             one.seconds
             for one in found
-            if one.peer.library != INTELEX or setting.peer.library == INTELEX
+            if (one.peer.library == INTELEX)
+            == (setting.peer.library == INTELEX)
         )
         return slack * min(rivals, default=np.inf)
 
