@@ -30,6 +30,8 @@ def reference(tmp_path_factory):
     }
     options["extensions"] = ["sphinx.ext.autodoc", "sphinx.ext.napoleon"]
     options["language"] = "zh_CN"
+    # This would rewrite the estimators' signatures for every later test.
+    options["autodoc_preserve_defaults"] = False
     english, complaints = set(), StringIO()
     with docutils_namespace():
         app = Sphinx(
