@@ -169,7 +169,11 @@ def decision(
 
 
 def ambiguous_regions(
-    lines: Linear, rule: Callable[[Floats], Any], ax: Axes | None = None
+    lines: Linear,
+    rule: Callable[[Floats], Any],
+    ax: Axes | None = None,
+    *,
+    votes: bool = False,
 ) -> None:
     """Draw exactly the regions of a rule that counts the signs of scores.
 
@@ -179,6 +183,8 @@ def ambiguous_regions(
         The binary classifiers, one in each column.
     rule : function
         Maps points (N, 2) to a class index, ``UNCLAIMED`` or ``CONTESTED``.
+    votes : bool
+        Whether the lines are duels, so that ``CONTESTED`` means cyclic votes.
 
     Examples
     --------
@@ -197,8 +203,8 @@ def ambiguous_regions(
         },
         CONTESTED: {
             "facecolor": to_rgba(palette.CONTESTED_COLOR, 0.3),
-            "hatch": "///",
-            "label": tr("contested"),
+            "hatch": "xxx" if votes else "///",
+            "label": tr("cyclic votes") if votes else tr("contested"),
         },
     }
     for cell, verdict in zip(cells, verdicts, strict=True):

@@ -69,10 +69,12 @@ def ambiguity(
     for ax in (left, right):
         plots.points(X, y, ax, box=(-4.5, 4.5, -4.5, 4.5), size=18)
     plots.ambiguous_regions(rest, last_by_default, left)
-    plots.ambiguous_regions(tournament.duels, tournament.hard_predict, right)
+    plots.ambiguous_regions(
+        tournament.duels, tournament.hard_predict, right, votes=True
+    )
     left.set_title(tr("$K - 1$ against the rest"))
     right.set(title=tr("every pair votes"), ylabel="")
-    plots.legend()
+    plots.legend(columns=5)
 
 
 def ties(model: Linear, X: Floats, y: Ints) -> None:

@@ -35,7 +35,9 @@ def tie_and_rule(tournament: Tournament, X: Floats, y: Ints) -> None:
     """Draw the regions of the bare vote, then with its ties broken."""
     left, right = plots.figure(2, height=3.9, sharey=True)
     plots.points(X, y, left, box=BOX, size=16)
-    plots.ambiguous_regions(tournament.duels, tournament.hard_predict, left)
+    plots.ambiguous_regions(
+        tournament.duels, tournament.hard_predict, left, votes=True
+    )
     left.set_title(tr("votes alone"))
     title = tr("votes, then summed scores")
     plots.decision(tournament, X, y, right, box=BOX, size=16, title=title)
