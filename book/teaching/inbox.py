@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache, partial
 from io import BytesIO
 from itertools import count
 from pathlib import Path
@@ -35,6 +36,7 @@ def collect(course: Course) -> tuple[list[str], set[tuple[str, str]]]:
     students = {alias(s): s for s in [roster.EXAMPLE, *course.students()]}
     found: dict[tuple[str, str], dict[bytes, Path]] = defaultdict(dict)
     complaints, disputed = [], set()
+    cells_set = cache(partial(_cells_set, course))
     files = (
         pair
         for file in sorted(course.root.glob("inbox/**/*"))
@@ -50,7 +52,7 @@ def collect(course: Course) -> tuple[list[str], set[tuple[str, str]]]:
         except ValueError as error:
             complaints.append(f"{path}: {error}")
         else:
-            found[student, name][_as_set(course, name, content)] = path
+            found[student, name][_as_set(content, cells_set(name))] = path
     for (student, name), versions in found.items():
         if len(versions) == 1:
             folder = course.root / "submitted" / student / name
@@ -122,9 +124,14 @@ def _identify(
     return students[alias(typed[-1])], names[0]
 
 
-def _as_set(course: Course, name: str, content: bytes) -> bytes:
+def _cells_set(course: Course, name: str) -> frozenset[str]:
+    source = nbformat.read(course.source(name), 4)
+    return frozenset(map(grade_id, source.cells))
+
+
+def _as_set(content: bytes, cells_set: frozenset[str]) -> bytes:
     """Make copied cells and dropped tasks plain: nbgrader refuses both."""
-    kept = set(map(grade_id, nbformat.read(course.source(name), 4).cells))
+    kept = set(cells_set)
     notebook = nbformat.from_dict(json.loads(content))
     for cell in reversed(notebook.cells):
         if grade_id(cell) not in kept:

@@ -60,10 +60,7 @@ class Sheet:
         given = self.problems[problem]["numbers"][self.alias]
         for name, value in given.items():
             say(f"{name} = {written(value, len(name) + 3)}")
-        return [
-            np.array(value) if isinstance(value, list) else value
-            for value in given.values()
-        ]
+        return list(as_arrays(given).values())
 
     def answer(self, problem: str, /, **parts: Any) -> None:
         """Record the parts that have the right form, and say which do."""
@@ -82,6 +79,14 @@ class Sheet:
             else:
                 self.answers[problem][part] = array
                 say(tr("{name}: recorded, not yet marked.", name=part))
+
+
+def as_arrays(numbers: dict[str, Any]) -> dict[str, Any]:
+    """Turn the lists among a problem's numbers into arrays."""
+    return {
+        name: np.array(value) if isinstance(value, list) else value
+        for name, value in numbers.items()
+    }
 
 
 def describe(shape: list[int]) -> str:

@@ -35,10 +35,10 @@ def compare(
     """Draw the first failed case that can be drawn, or else the last case."""
     if exercise.view is None or verdict.status == "not attempted":
         return []
-    cases = exercise.cases()
+    cases, solution = exercise.cases(), partial(call, exercise.solution)
     for n in [*verdict.failed, *reversed(range(len(cases)))]:
         try:
-            targets = _views(exercise.view, exercise.solution, cases[n])
+            targets = _views(exercise.view, solution, cases[n])
         except NotPlanarError:
             continue
         note = ""
@@ -62,12 +62,12 @@ def compare(
 
 
 def _views(view: Function, function: Function, case: Case) -> list[View]:
-    views = view(partial(call, function), *case)
+    views = view(function, *case)
     return [views] if isinstance(views, View) else list(views)
 
 
 def _bounded(function: Function) -> Function:
-    """Refuse an answer on which a view would spend seconds and gigabytes."""
+    """Call it, but refuse an answer that would take gigabytes to draw."""
 
     def bounded(*arguments: Any) -> Any:
         answer = call(function, *arguments)

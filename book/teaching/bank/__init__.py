@@ -13,6 +13,8 @@ from typing import Any
 
 import numpy as np
 
+from linmod.exercises.handout import as_arrays
+
 Values = dict[str, Any]
 MAX_DRAWS = 1000
 
@@ -47,11 +49,7 @@ class Problem:
 
     def answer(self, numbers: Values) -> Values:
         """Solve for these numbers. Lists reach ``solve`` as arrays."""
-        given = {
-            name: np.array(value) if isinstance(value, list) else value
-            for name, value in numbers.items()
-        }
-        return _plain(self.solve(**given))
+        return _plain(self.solve(**as_arrays(numbers)))
 
 
 def problems(chapter: str) -> list[Problem]:
