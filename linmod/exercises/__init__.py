@@ -18,7 +18,7 @@ from linmod.exercises.grading import Exercise, Verdict
 from linmod.exercises.own import load
 from linmod.exercises.pictures import compare
 from linmod.exercises.printout import brief_prints
-from linmod.exercises.registry import exercises
+from linmod.exercises.registry import exercises, known
 from linmod.language import tr
 
 __all__ = ["Exercise", "Verdict", "check", "exercises", "grade", "load"]
@@ -50,11 +50,11 @@ def _exercise_for(function: Callable[..., Any]) -> Exercise:
             tr("Pass the function itself, as in check(f), not its result.")
         )
     name = getattr(function, "__name__", repr(function))
-    if name not in exercises():
+    if name not in known():
         raise ValueError(
             tr(
                 "No exercise is called {name}. Keep the name in the stub.",
                 name=name,
             )
         )
-    return exercises()[name]
+    return known()[name]

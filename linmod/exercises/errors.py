@@ -5,7 +5,7 @@ import traceback
 import unicodedata
 from textwrap import shorten
 
-from linmod.exercises.registry import exercises
+from linmod.exercises.registry import known
 from linmod.language import tr
 
 # What a Chinese keyboard or a typeset formula gives, and Unicode does not
@@ -43,7 +43,7 @@ def remedy(error: BaseException, name: str | None = None) -> str:
     """Advise on a usual error in the cell of exercise ``name``, if any."""
     if isinstance(error, SyntaxError):
         return _wrong_character(error)
-    if isinstance(error, NameError) and error.name in exercises():
+    if isinstance(error, NameError) and error.name in known():
         if error.name == name:
             return tr(
                 "The checker looks for a function called {name}. "

@@ -7,7 +7,7 @@ from os import PathLike
 from typing import Any
 
 from linmod.exercises.grading import Exercise, call
-from linmod.exercises.registry import exercises
+from linmod.exercises.registry import exercises, known
 from linmod.language import tr
 
 _added: set[str] = set()
@@ -60,7 +60,7 @@ def _check_name(name: str, repeated: bool = False) -> None:
 
 
 def _taken() -> set[str]:
-    return (exercises().keys() - _added) | {"check", "marking", "np"}
+    return (known().keys() - _added) | {"check", "marking", "np"}
 
 
 def _check_cases(exercise: Exercise) -> None:

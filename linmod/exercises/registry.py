@@ -1,5 +1,7 @@
 """Find the exercises: each module of lessons/ and labs/ lists its own."""
 
+from collections import ChainMap
+from collections.abc import Mapping
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
@@ -23,3 +25,15 @@ def exercises() -> dict[str, "Exercise"]:
                         f"{module.name} repeats the name {exercise.name}."
                     )
     return found
+
+
+@cache
+def retired() -> dict[str, "Exercise"]:
+    """Return the exercises that the book no longer sets, by name."""
+    module = import_module("linmod.exercises.retired")
+    return {exercise.name: exercise for exercise in module.EXERCISES}
+
+
+def known() -> Mapping[str, "Exercise"]:
+    """Return all the exercises that `check` knows."""
+    return ChainMap(exercises(), retired())

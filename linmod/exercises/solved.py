@@ -9,10 +9,10 @@ runs alone, and an unfinished step holds up no later one.
 """
 
 from linmod.exercises.grading import Function
-from linmod.exercises.registry import exercises
+from linmod.exercises.registry import known
 
 
 def __getattr__(name: str) -> Function:
-    if name.startswith("_") or name not in exercises():
+    if name.startswith("_") or name not in known():
         raise AttributeError(f"No exercise is called {name}.")
-    return exercises()[name].solution
+    return known()[name].solution

@@ -5,8 +5,8 @@ from copy import deepcopy
 from dataclasses import replace
 from functools import cache, wraps
 
-from linmod.exercises import exercises
 from linmod.exercises.grading import call
+from linmod.exercises.registry import known
 
 
 def remembering(function):
@@ -25,7 +25,7 @@ def remembering(function):
 @cache
 def remembered(name):
     """Return the exercise, with a memory in its solution, cases and slips."""
-    exercise = exercises()[name]
+    exercise = known()[name]
     return replace(
         exercise,
         solution=remembering(exercise.solution),

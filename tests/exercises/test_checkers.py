@@ -4,23 +4,24 @@ import re
 
 import pytest
 
-from linmod.exercises import check, exercises, grade
+from linmod.exercises import check, grade
+from linmod.exercises.registry import known
 from linmod.language import set_language, tr
 from tests.exercises.remembered import remembered
 
-every_exercise = pytest.mark.parametrize("name", exercises())
+every_exercise = pytest.mark.parametrize("name", known())
 
 
 @every_exercise
 def test_the_solution_passes(name):
-    assert grade(exercises()[name].solution).status == "passed"
+    assert grade(known()[name].solution).status == "passed"
 
 
 @every_exercise
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_each_slip_fails_with_its_own_advice(name, language):
     set_language(language)
-    exercise = exercises()[name]
+    exercise = known()[name]
     assert len(exercise.slips) >= 3
     for advice, slip in exercise.slips.items():
         verdict = remembered(name).grade(slip)
@@ -66,7 +67,7 @@ def test_a_failure_shows_input_expectation_and_answer(capsys):
     ],
 )
 def test_general_advice(answer, advice):
-    verdict = exercises()["mean_gradient"].grade(answer)
+    verdict = known()["mean_gradient"].grade(answer)
     assert re.search(advice, verdict.message)
 
 
@@ -78,5 +79,5 @@ def test_a_renamed_function_is_explained():
 
 
 def test_an_array_in_place_of_a_number_is_explained():
-    verdict = exercises()["mean_scaled_error"].grade(lambda *_: [1.0, 2.0])
+    verdict = known()["mean_scaled_error"].grade(lambda *_: [1.0, 2.0])
     assert verdict.message.endswith("Return one number, not an array.")

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from linmod.exercises import exercises
+from linmod.exercises.registry import known
 from linmod.least_squares import least_squares, one_hot
 from linmod.linear import augment
 
 
 def status(name, answer):
-    return exercises()[name].grade(answer).status
+    return known()[name].grade(answer).status
 
 
 def test_a_regression_for_each_class_passes():
@@ -57,3 +57,21 @@ def test_ridge_without_centring_fails():
         return W, (T - X @ W).mean(axis=0)
 
     assert status("ridge_weights", answer) == "failed"
+
+
+def test_a_fit_for_each_left_out_example_passes():
+    def answer(A, T):
+        others = ~np.eye(len(A), dtype=bool)
+        return [
+            x @ np.linalg.lstsq(A[rows], T[rows])[0]
+            for x, rows in zip(A, others, strict=True)
+        ]
+
+    assert status("scores_by_leverage", answer) == "passed"
+
+
+def test_the_leverage_example_is_as_its_solution_says():
+    exercise = known()["scores_by_leverage"]
+    A, T = exercise.cases()[0]
+    assert np.allclose(20 * np.diag(A @ np.linalg.pinv(A)), [13, 7, 7, 13])
+    assert np.allclose(7 * exercise.solution(A, T)[0], [0, 9, -2])

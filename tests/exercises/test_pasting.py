@@ -29,10 +29,10 @@ def test_every_exercise_has_one_cell():
 
 
 @every_chapter
-@pytest.mark.parametrize("language", ["en", "zh"])
-def test_a_pasted_solution_passes(chapter, language, capsys, monkeypatch):
-    stubs = stubs_of(chapter, language)
-    solutions = solutions_of(chapter, language)
+def test_a_pasted_solution_passes(chapter, capsys, monkeypatch):
+    stubs, solutions = stubs_of(chapter, "en"), solutions_of(chapter, "en")
+    assert stubs == stubs_of(chapter, "zh")
+    assert solutions == solutions_of(chapter, "zh")
     assert stubs.keys() == solutions.keys()
     for name, solution in solutions.items():
         monkeypatch.setitem(exercises(), name, remembered(name))
@@ -44,7 +44,7 @@ def test_a_pasted_solution_passes(chapter, language, capsys, monkeypatch):
             stubs[name],
             flags=re.S,
         )
-        for source in solution, over_the_def:
+        for source, language in (solution, "zh"), (over_the_def, "en"):
             result = run(source, language, name)
             assert result["passed"], result["text"]
 
@@ -70,3 +70,16 @@ def test_the_lesson_and_the_solutions_spoil_none_of_each_others_names(chapter):
     for name, solution in solutions_of(chapter, "en").items():
         called = set(re.findall(r"(?<![\w.])(\w+)\(", solution))
         assert not lesson & (called & vars(builtins).keys() | {name})
+
+
+def test_code_saved_for_a_retired_exercise_still_passes():
+    saved = """from linmod.exercises.solved import within_scatter
+
+def fisher_direction(X, y):
+    delta = X[y == 1].mean(axis=0) - X[y == -1].mean(axis=0)
+    return np.linalg.inv(within_scatter(X, y)) @ delta
+
+check(fisher_direction)"""
+    assert run(saved, "en", "fisher_direction")["passed"]
+    in_another_editor = run(saved, "en", "add_best_features")
+    assert in_another_editor["printed"].startswith("✓ fisher_direction")

@@ -8,17 +8,17 @@ from itertools import cycle
 import numpy as np
 import pytest
 
-from linmod.exercises import exercises
 from linmod.exercises.grading import MARKING_SEEDS, call
+from linmod.exercises.registry import known
 from linmod.exercises.solved import scatter_matrices, within_scatter
 from tests.exercises.remembered import remembered
 
-every_exercise = pytest.mark.parametrize("name", exercises())
+every_exercise = pytest.mark.parametrize("name", known())
 
 
 @cache
 def cases(name, seed):
-    return exercises()[name].cases(seed)
+    return known()[name].cases(seed)
 
 
 def answers(name, seed):
@@ -75,7 +75,7 @@ def test_the_seen_answers_in_their_order_fail(name):
 
 @every_exercise
 def test_unseen_answers_are_finite_and_survive_rounding(name):
-    exercise = exercises()[name]
+    exercise = known()[name]
     # Cases made by hand have exact ties on purpose, and readers see them.
     seen = set(map(key, cases(name, 0)))
     for seed in MARKING_SEEDS:
@@ -89,7 +89,7 @@ def test_unseen_answers_are_finite_and_survive_rounding(name):
 def test_a_tie_that_rounding_decides_is_noticed():
     W, X = np.array([[0.1, 0.3], [0.2, 0.0]]), np.ones((1, 2))
     trials = [(W, X), (-W, X), (2 * W, X), (3 * W, X)]
-    assert not survives_rounding(exercises()["soft_verdicts"], trials)
+    assert not survives_rounding(known()["soft_verdicts"], trials)
 
 
 def direction_by_eig(X, y):

@@ -1,125 +1,131 @@
-"""Chapter 9: the within-class scatter, and Fisher's direction."""
-
-from typing import Any
+"""Chapter 9: merging scatters, and choosing features by the criterion."""
 
 import numpy as np
 
-from linmod import datasets
 from linmod.arrays import Floats, Ints
-from linmod.exercises.compare import parallel
-from linmod.exercises.grading import Case, Exercise
+from linmod.exercises.grading import Case, Exercise, Function
 from linmod.language import translatable
 
-_COVARIANCES = translatable(
-    "You added the classes' covariances. S_W adds their scatters, which are "
-    "not divided by the number of examples."
-)
-_MEAN_PRODUCTS = translatable(
-    "You divided each class's scatter by its size, which makes it a "
-    "covariance. S_W adds the scatters as they are."
-)
-_UNCENTRED = translatable(
-    "Subtract from each example the mean of its class before you multiply."
-)
+
+def merge_scatters(
+    N_a: int, m_a: Floats, S_a: Floats, N_b: int, m_b: Floats, S_b: Floats
+) -> tuple[Floats, Floats]:
+    N, gap = N_a + N_b, m_b - m_a
+    S = S_a + S_b + N_a * N_b / N * np.outer(gap, gap)
+    return m_a + N_b / N * gap, S
 
 
-def within_scatter(X: Floats, y: Ints) -> Floats:
-    deviations = np.concatenate(
-        [X[y == k] - X[y == k].mean(axis=0) for k in np.unique(y)]
-    )
-    return deviations.T @ deviations
+def _with_factor(factor: Function) -> Function:
+    """Merge with ``factor(N_a, N_b)`` in front of the gap's product."""
+
+    def merge(
+        N_a: int, m_a: Floats, S_a: Floats, N_b: int, m_b: Floats, S_b: Floats
+    ) -> tuple[Floats, Floats]:
+        m, _ = merge_scatters(N_a, m_a, S_a, N_b, m_b, S_b)
+        gap = m_b - m_a
+        return m, S_a + S_b + factor(N_a, N_b) * np.outer(gap, gap)
+
+    return merge
 
 
-def fisher_direction(X: Floats, y: Ints) -> Floats:
-    delta = X[y == 1].mean(axis=0) - X[y == -1].mean(axis=0)
-    return np.linalg.solve(within_scatter(X, y), delta)
+def _by_raw_products(
+    N_a: int, m_a: Floats, S_a: Floats, N_b: int, m_b: Floats, S_b: Floats
+) -> tuple[Floats, Floats]:
+    m, _ = merge_scatters(N_a, m_a, S_a, N_b, m_b, S_b)
+    raw = S_a + N_a * np.outer(m_a, m_a) + S_b + N_b * np.outer(m_b, m_b)
+    return m, raw - (N_a + N_b) * np.outer(m, m)
 
 
-def _direction_cases(seed: int = 0) -> list[Case]:
-    """Give the classes unequal sizes and shapes, where covariances mislead."""
-    X = np.array([[-1.0, 0], [1, 0], [-1, 0], [1, 0], [2, 1], [2, 3]])
-    cases = [(X, np.array([-1, -1, -1, -1, 1, 1]))]
-    for d in (2, 3, 5):
-        means = [np.ones(d), np.linspace(2, -1, d)]
-        shapes = [np.eye(d) + 2, np.diag(np.arange(1.0, d + 1))]
-        X, y = datasets.gaussians(
-            means, [7, 15], covariance=shapes, seed=seed + d
-        )
-        cases.append((X, 2 * y - 1))
-    return cases
+def _merging(first: Floats, second: Floats) -> Case:
+    def summary(X: Floats) -> Case:
+        D = X - X.mean(axis=0)
+        return len(X), X.mean(axis=0), D.T @ D
+
+    return *summary(first), *summary(second)
 
 
-def _scatter_cases(seed: int = 0) -> list[Case]:
-    two_classes = [(X, (y + 1) // 2) for X, y in _direction_cases(seed)]
-    return [
-        *two_classes,
-        datasets.masking([3, 5, 8], seed=seed),
-        datasets.ring(5, 4, seed=seed),
+def _merge_cases(seed: int = 0) -> list[Case]:
+    rng = np.random.default_rng(seed)
+    two, one = np.array([[1.0, 2], [2, 1]]), np.zeros((1, 2))
+    drawn = [
+        _merging(rng.normal(size=(N_a, d)), rng.normal(1, 2, (N_b, d)))
+        for N_a, N_b, d in ((4, 4, 2), (3, 9, 3), (20, 5, 4))
     ]
+    far = np.array([1e9, 0])
+    return [_merging(two, one), *drawn, _merging(two + far, one + far)]
 
 
-def _same_direction(got: Any, expected: Floats) -> bool:
-    # On some data, np.linalg.eig gives a real vector a complex type.
-    return parallel(np.real_if_close(got), expected)
+def add_best_features(S_W: Floats, delta: Floats, r: int) -> list[int]:
+    def best_J(features):  # type: ignore[no-untyped-def]
+        S, gap = S_W[features][:, features], delta[features]
+        return gap @ np.linalg.solve(S, gap)
+
+    chosen = []  # type: ignore[var-annotated]
+    for _ in range(r):
+        others = [i for i in range(len(delta)) if i not in chosen]
+        chosen.append(max(others, key=lambda i: best_J([*chosen, i])))
+    return chosen
 
 
-def _summed_covariances(X: Floats, y: Ints, ddof: int) -> Floats:
-    classes = (X[y == label].T for label in np.unique(y))
-    return np.sum([np.cov(rows, ddof=ddof) for rows in classes], axis=0)
+def _largest(values: Floats, r: int) -> Ints:
+    return np.argsort(-np.abs(values), kind="stable")[:r]
 
 
-def _delta(X: Floats, y: Ints) -> Floats:
-    return within_scatter(X, y) @ fisher_direction(X, y)
+def _feature_cases(seed: int = 0) -> list[Case]:
+    S_W = np.array([[2.0, 1, 0], [1, 1, 0], [0, 0, 4]])
+    cases: list[Case] = [(S_W, np.array([1.0, 0, 1]), 2)]
+    rng = np.random.default_rng(seed)
+    for d, r in ((4, 1), (4, 4), (6, 3), (9, 5)):
+        D = rng.normal(size=(d + 3, d)) * rng.uniform(0.3, 3, d)
+        cases.append((D.T @ D, rng.normal(size=d), r))
+    return cases
 
 
 EXERCISES = [
     Exercise(
-        within_scatter,
-        _scatter_cases,
+        merge_scatters,
+        _merge_cases,
         {
-            _COVARIANCES: lambda X, y: _summed_covariances(X, y, 1),
-            _MEAN_PRODUCTS: lambda X, y: _summed_covariances(X, y, 0),
             translatable(
-                "That is the pooled covariance, S_W / (N - K). Do not divide."
-            ): lambda X, y: within_scatter(X, y) / (len(y) - len(set(y))),
-            translatable("That is S_W / N. A scatter is a sum, not a mean."): (
-                lambda X, y: within_scatter(X, y) / len(y)
+                "Each batch's scatter is measured from its own mean. Add a "
+                "term for the gap between the two means."
+            ): _with_factor(lambda N_a, N_b: 0),
+            translatable(
+                "The term for the gap needs the factor N_a * N_b / N."
+            ): _with_factor(lambda N_a, N_b: 1),
+            translatable(
+                "The batches may differ in size, so weight each mean by the "
+                "size of its batch."
+            ): lambda *case: (
+                (case[1] + case[4]) / 2,
+                merge_scatters(*case)[1],
             ),
             translatable(
-                "That is the total scatter. Centre each example on the mean "
-                "of its own class, not on the mean of all the data."
-            ): lambda X, y: within_scatter(X, 0 * y),
-            translatable(
-                "np.cov divides by N_k - 1, so multiply by that, not by N_k."
-            ): lambda X, y: sum(
-                np.sum(y == k) * np.cov(X[y == k].T) for k in np.unique(y)
-            ),
-            _UNCENTRED: lambda X, y: X.T @ X,
+                "Far from the origin, the products of the means are huge, "
+                "and rounding loses the scatter. Subtract the means before "
+                "you multiply."
+            ): _by_raw_products,
         },
     ),
     Exercise(
-        fisher_direction,
-        _direction_cases,
+        add_best_features,
+        _feature_cases,
         {
-            _COVARIANCES: lambda X, y: np.linalg.solve(
-                _summed_covariances(X, y, 1), _delta(X, y)
-            ),
-            _MEAN_PRODUCTS: lambda X, y: np.linalg.solve(
-                _summed_covariances(X, y, 0), _delta(X, y)
-            ),
             translatable(
-                "That is the difference of the means. It ignores the shape "
-                "of the classes: apply the inverse of S_W to it."
-            ): _delta,
-            translatable("You multiplied by S_W, not by its inverse."): (
-                lambda X, y: within_scatter(X, y) @ _delta(X, y)
-            ),
+                "That judges each feature alone. Judge it together with "
+                "those already chosen, by their whole block of S_W."
+            ): lambda S_W, delta, r: _largest(delta**2 / np.diag(S_W), r),
             translatable(
-                "You used only the diagonal of S_W. The other entries say "
-                "how the classes lean."
-            ): lambda X, y: _delta(X, y) / np.diag(within_scatter(X, y)),
-            _UNCENTRED: lambda X, y: np.linalg.solve(X.T @ X, _delta(X, y)),
+                "That ranks the features by the gap between the means, and "
+                "ignores the scatter."
+            ): lambda S_W, delta, r: _largest(delta, r),
+            translatable(
+                "That ranks the weights of Fisher's direction, which depend "
+                "on the units. Compare the criterion of each set of features."
+            ): lambda S_W, delta, r: _largest(np.linalg.solve(S_W, delta), r),
+            translatable(
+                "List the features in the order in which they were chosen."
+            ): lambda S_W, delta, r: sorted(add_best_features(S_W, delta, r)),
         },
-        same=_same_direction,
     ),
 ]

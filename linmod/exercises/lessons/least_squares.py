@@ -1,38 +1,37 @@
-"""Chapter 8: least squares on one-hot targets, and with a penalty."""
+"""Chapter 8: scores with one example left out, and ridge regression."""
 
 import numpy as np
 
 from linmod import datasets
-from linmod.arrays import Floats, Ints
-from linmod.exercises.compare import close
+from linmod.arrays import Floats
 from linmod.exercises.grading import Case, Exercise
 from linmod.language import translatable
 from linmod.linear import augment
 
 
-def one_hot_weights(X: Floats, y: Ints, K: int) -> Floats:
-    A = np.c_[np.ones(len(X)), X]
-    T = np.eye(K)[y]
-    return np.asarray(np.linalg.lstsq(A, T)[0], float)
+def scores_by_leverage(A: Floats, T: Floats) -> Floats:
+    H = A @ np.linalg.pinv(A)
+    h = np.diag(H)[:, None]
+    return (H @ T - h * T) / (1 - h)
 
 
-def _same_scores(W: Floats, X: Floats, y: Ints, K: int) -> bool:
-    return close(augment(X) @ W, augment(X) @ one_hot_weights(X, y, K))
+def _leverages(A: Floats) -> Floats:
+    return np.diag(A @ np.linalg.pinv(A))[:, None]
 
 
-def _by_inverse(X: Floats, y: Ints, K: int) -> Floats:
-    A = augment(X)
-    return np.linalg.inv(A.T @ A) @ A.T @ np.eye(K)[y]
+def _fitted(A: Floats, T: Floats) -> Floats:
+    return A @ np.linalg.pinv(A) @ T
 
 
-def _one_hot_cases(seed: int = 0) -> list[Case]:
-    x, y = np.array([[-1.0], [0.0], [1.0]]), np.arange(3)
-    cases: list[Case] = [(x, y, 3)]
+def _leverage_cases(seed: int = 0) -> list[Case]:
+    cases: list[Case] = [
+        (augment(np.c_[[-2.0, -1, 1, 2]]), np.eye(3)[[0, 1, 2, 2]])
+    ]
     rng = np.random.default_rng(seed)
-    for K, d in ((2, 3), (3, 2), (5, 4)):
-        means = rng.normal(size=(K, d))
-        cases.append((*datasets.gaussians(means, 4, seed=seed), K))
-    return [*cases, (np.c_[x, x], y, 3), (x, y, 4)]
+    for K, d in ((2, 1), (3, 2), (4, 5)):
+        X, y = datasets.gaussians(rng.normal(size=(K, d)), 4, seed=seed)
+        cases.append((augment(X), np.eye(K)[y]))
+    return cases
 
 
 def ridge_weights(X: Floats, T: Floats, alpha: float) -> tuple[Floats, Floats]:
@@ -64,30 +63,25 @@ def _ridge_cases(seed: int = 0) -> list[Case]:
 
 EXERCISES = [
     Exercise(
-        one_hot_weights,
-        _one_hot_cases,
+        scores_by_leverage,
+        _leverage_cases,
         {
             translatable(
-                "The biases are missing: put a column of ones in front of X."
-            ): lambda X, y, K: np.linalg.lstsq(X, np.eye(K)[y])[0],
+                "Those are the scores of the fit to all the examples, in "
+                "which each example has seen its own target."
+            ): _fitted,
             translatable(
-                "The biases belong in the first row, not the last."
-            ): lambda X, y, K: np.roll(one_hot_weights(X, y, K), -1, axis=0),
+                "That sets the example's target to zero, but keeps the "
+                "example in the fit. Divide by 1 - h as well."
+            ): lambda A, T: _fitted(A, T) - _leverages(A) * T,
             translatable(
-                "One-hot targets are 0 and 1, not -1 and +1."
-            ): lambda X, y, K: np.linalg.lstsq(
-                augment(X), 2 * np.eye(K)[y] - 1
-            )[0],
+                "Subtract the share of the example's own target, h times t, "
+                "before you divide."
+            ): lambda A, T: _fitted(A, T) / (1 - _leverages(A)),
             translatable(
-                "That fits the class numbers themselves. Give each class a "
-                "column of targets."
-            ): lambda X, y, K: np.linalg.lstsq(augment(X), y)[0],
-            translatable(
-                "With a repeated column, the inverse does not exist. Use "
-                "np.linalg.lstsq or the pseudoinverse."
-            ): _by_inverse,
+                "Those are the residuals. Add the targets to get the scores."
+            ): lambda A, T: scores_by_leverage(A, T) - T,
         },
-        accepts=_same_scores,
     ),
     Exercise(
         ridge_weights,
