@@ -7,15 +7,18 @@ from pathlib import Path
 from tqdm import tqdm
 
 from book.authoring.notebooks import CHAPTERS
-from book.teaching import marks, own, release, roster
+from book.teaching import marks, own, release
 from book.teaching.cells import Assignment
-from book.teaching.course import Course
+from book.teaching.course import EXAMPLE, Course
 from linmod.exercises import errors
 from linmod.exercises.printout import say
 from linmod.language import LANGUAGES, set_language, tr
 
 
 def set_assignments(options: argparse.Namespace) -> None:
+    # Only here, as it loads scikit-learn, which marking does not need.
+    from book.teaching import roster
+
     # The teacher's files come first, so that a fault in one changes nothing.
     listed = options.students and roster.read(options.students, options.column)
     teachers = list(map(_own_assignment, options.exercises))
@@ -30,7 +33,7 @@ def set_assignments(options: argparse.Namespace) -> None:
             tr(
                 "The class list is empty, so only the id {id} works. Add "
                 "your class with STUDENTS=class.csv.",
-                id=roster.EXAMPLE,
+                id=EXAMPLE,
             )
         )
     say(tr("Hand out the folders in {path}", path=course.root / "release"))

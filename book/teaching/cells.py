@@ -46,9 +46,9 @@ def written_in(language: str) -> Iterator[None]:
 def notebook(
     name: str, heading: str, setup: str, cells: list[NotebookNode]
 ) -> NotebookNode:
-    """Open with the heading, the student's id and the imports."""
+    """Open with the heading, the imports and the student's id."""
     rules = tr(
-        "Put your student id between the quotation marks in the next cell. "
+        "Put your student id between the quotation marks after `STUDENT`. "
         "Before you hand this notebook in, restart the kernel, run all the "
         "cells, and save. It needs the book's package, `linmod`: the zip of "
         "all notebooks, on the book's site, installs it with JupyterLab."
@@ -60,9 +60,10 @@ def notebook(
     )
     opening = [
         new_markdown_cell(f"{heading}\n\n{rules}"),
-        new_code_cell('STUDENT = ""'),
         # The inbox knows an assignment by this id, whatever its file's name.
         locked(f"assignment-{name}", imports),
+        # After the imports, which explain a full-width quotation mark.
+        new_code_cell('STUDENT = ""'),
     ]
     for n, cell in enumerate(cells := [*opening, *cells]):
         cell.id = f"cell-{n}"

@@ -3,22 +3,26 @@
 import hashlib
 import json
 import logging
-import os
 import shutil
-import sysconfig
 import warnings
 from concurrent.futures import ThreadPoolExecutor, wait
 from io import StringIO
 from pathlib import Path
 from typing import Any
 
-from nbgrader.api import Gradebook
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from nbgrader.api import Base, Gradebook
 from nbgrader.converters import BaseConverter, NbGraderException
 from nbgrader.coursedir import CourseDirectory
+from nbgrader.dbutil import ALEMBIC_DIR
+from sqlalchemy import NullPool, create_engine, inspect
 from sqlalchemy.exc import SAWarning
 from traitlets.config.loader import PyFileConfigLoader
 
 CONFIG = Path(__file__).with_name("nbgrader_config.py")
+# Whoever tries the course out can use this id, which is on every list.
+EXAMPLE = "example"
 # In the main thread, nbclient would take Ctrl-C for a notebook's failure.
 _WORKER = ThreadPoolExecutor(1)
 
@@ -27,15 +31,13 @@ class Course:
     """A folder that nbgrader's own commands can work on too."""
 
     def __init__(self, root: Path) -> None:
-        # nbgrader runs alembic from PATH, and make activates no environment.
-        programs = [sysconfig.get_path("scripts"), *os.get_exec_path()]
-        os.environ["PATH"] = os.pathsep.join(dict.fromkeys(programs))
         self.root = root.resolve()
         (self.root / "inbox").mkdir(parents=True, exist_ok=True)
         if not (self.root / CONFIG.name).exists():
             shutil.copy(CONFIG, self.root)
         loader = PyFileConfigLoader(CONFIG.name, str(self.root))
         self.config = loader.load_config()
+        _create_gradebook(CourseDirectory(config=self.config).db_url)
 
     def gradebook(self) -> Gradebook:
         folder = CourseDirectory(config=self.config)
@@ -84,6 +86,15 @@ class Course:
             finally:
                 wait([running])
         return ""
+
+
+def _create_gradebook(url: str) -> None:
+    """nbgrader would ask the program alembic, which takes seconds to start."""
+    with create_engine(url, poolclass=NullPool).begin() as database:
+        if not inspect(database).get_table_names():
+            Base.metadata.create_all(database)
+            versions = ScriptDirectory(ALEMBIC_DIR)
+            MigrationContext.configure(database).stamp(versions, "head")
 
 
 def holds(stamp: Path, digest: str) -> bool:

@@ -49,7 +49,8 @@ def assignment(chapter: str, key: Key) -> cells.Assignment:
         "under each problem to see them. Work with pencil and calculator, "
         "keep four decimals on the way, and give three. Type each answer in "
         "place of its `...`, as `0.125`, `[1, -2]` or `[[1, 2], [3, 4]]`. "
-        "Each part earns one mark.",
+        "Each part earns one mark. If JupyterLab has a *Validate* button, it "
+        "checks only that each part has an answer, right or wrong.",
         n=int(chapter[:2]),
         title=notebooks.title(notebooks.read(chapter, language).cells),
     )

@@ -16,14 +16,14 @@ from zipfile import BadZipFile, ZipFile
 
 import nbformat
 
-from book.teaching import roster
 from book.teaching.cells import grade_id
-from book.teaching.course import Course
+from book.teaching.course import EXAMPLE, Course
 from linmod.exercises.handout import alias
 from linmod.exercises.printout import say
 from linmod.language import tr
 
-_STUDENT = re.compile(r"""^ *STUDENT *[=＝]["'“”‘’ \u3000]*([\w.@-]+)""", re.M)
+_STUDENT = re.compile(r"^\s*STUDENT\s*[=＝](?!=)([^#;\n]*)", re.M)
+_ROUND_THE_ID = "\"'“”‘’＂＇「」 \t\r\u3000"
 _CLUTTER = re.compile(r"(^|/)([.]|(Thumbs[.]db|desktop[.]ini)$)")
 
 
@@ -33,7 +33,7 @@ def collect(course: Course) -> tuple[list[str], set[tuple[str, str]]]:
     Return what was wrong with the others, and each student and assignment
     for which there are several.
     """
-    students = {alias(s): s for s in [roster.EXAMPLE, *course.students()]}
+    students = {alias(s): s for s in [EXAMPLE, *course.students()]}
     found: dict[tuple[str, str], dict[bytes, Path]] = defaultdict(dict)
     complaints, disputed = [], set()
     cells_set = cache(partial(_cells_set, course))
@@ -114,7 +114,8 @@ def _identify(
     if len(names) != 1:
         raise ValueError(tr("this is none of the course's assignments."))
     code = "\n".join(c.source for c in cells if c.cell_type == "code")
-    typed = _STUDENT.findall(code)
+    values = (value.strip(_ROUND_THE_ID) for value in _STUDENT.findall(code))
+    typed = list(filter(None, values))
     if not typed:
         raise ValueError(tr("STUDENT is empty. Type the student's id in it."))
     if alias(typed[-1]) not in students:

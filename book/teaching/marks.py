@@ -8,8 +8,8 @@ from nbgrader.api import MissingEntry
 from nbgrader.converters import Autograde, GenerateFeedback
 from tqdm import tqdm
 
-from book.teaching import inbox, review, roster, table
-from book.teaching.course import Course, holds
+from book.teaching import inbox, review, table
+from book.teaching.course import EXAMPLE, Course, holds
 from linmod.exercises.printout import say
 from linmod.language import tr
 
@@ -22,7 +22,7 @@ def mark_all(course: Course) -> list[str]:
         for folder in course.root.glob("submitted/*/*/")
         if folder.is_dir()
     )
-    students = {roster.EXAMPLE, *course.students()}
+    students = {EXAMPLE, *course.students()}
     for work in tqdm(
         [w for w in handed_in if w not in unmarked], disable=None
     ):

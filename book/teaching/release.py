@@ -12,10 +12,11 @@ from nbformat import NotebookNode
 from nbgrader.converters import GenerateAssignment
 
 from book.authoring import notebooks
-from book.teaching import cells, homework, labs, roster
+from book.teaching import cells, homework, labs
 from book.teaching.cells import Assignment
-from book.teaching.course import Course, holds
+from book.teaching.course import EXAMPLE, Course, holds
 from linmod.exercises.handout import alias
+from linmod.exercises.registry import retired
 from linmod.language import LANGUAGES, tr
 
 
@@ -30,7 +31,7 @@ def enrol(course: Course, students: dict[str, dict[str, str]]) -> None:
 
 def from_the_book(course: Course) -> Iterator[Assignment]:
     """Yield each chapter's lab and homework, in both languages."""
-    students = [roster.EXAMPLE, *course.students()]
+    students = [EXAMPLE, *course.students()]
     for chapter in notebooks.chapter_names():
         old = course.key(homework.key_file(chapter))
         key = homework.extended_key(chapter, students, old)
@@ -102,6 +103,12 @@ def _reason_to_keep(course: Course, assignment: Assignment) -> str:
     submitted = any(course.root.glob(f"submitted/*/{assignment.name}"))
     if submitted and _digest(old) != _digest(assignment.notebook):
         return tr("kept as it was set, as work has been handed in.")
+    # Students may hold it, and could not be marked against other tasks.
+    if {cells.grade_id(cell) for cell in old.cells} & retired().keys():
+        return tr(
+            "kept as it was set, as the book has replaced one of its "
+            "exercises. Delete it to get the new one."
+        )
     return ""
 
 

@@ -5,6 +5,7 @@ import re
 from nbformat import NotebookNode
 
 from book.teaching.cells import MARK, grade_id
+from linmod.exercises.errors import remedy
 from linmod.language import tr
 
 # "✓ train_pla: all 5 cases pass." or "w: recorded, not yet marked."
@@ -13,12 +14,19 @@ _ACCEPTED = re.compile(r"^(?:✓ )?\w+(?=[:：])", re.M)
 
 def fault(run: NotebookNode) -> str:
     """Say why the marks mean nothing, if a cell that they rest on failed."""
+    cause = ""
     for cell in run.cells:
         name = grade_id(cell)
         outputs = {o.output_type: o for o in cell.get("outputs", [])}
         opens = name.startswith("assignment-") or name in {"sheet", "cases"}
-        if opens and (error := outputs.get("error")):
-            return tr(
+        error = outputs.get("error")
+        if error and not opens and "STUDENT" in cell.source:
+            cause = tr(
+                "the cell that sets STUDENT fails, with {error}",
+                error=_wrong_sign(cell) or f"{error.ename}: {error.evalue}",
+            )
+        if opens and error:
+            return cause or tr(
                 "its opening cells fail, with {error}",
                 error=f"{error.ename}: {error.evalue}",
             )
@@ -47,6 +55,12 @@ def doubt(name: str, saved: NotebookNode, run: NotebookNode) -> str:
                 return tr(
                     "{task} has an answer below its marking cell.", task=task
                 )
+            if _wrong_sign(after):
+                return tr(
+                    "{task} has a full-width or typeset sign, so Python "
+                    "could not read it.",
+                    task=task,
+                )
             if _accepted(before) - _accepted(after):
                 return tr(
                     "{task} worked for the student, but not when the cells "
@@ -58,6 +72,16 @@ def doubt(name: str, saved: NotebookNode, run: NotebookNode) -> str:
             errors = [out.get("ename") for out in after.get("outputs", [])]
             if "CellTimeoutError" in errors:
                 return tr("{task} ran out of time.", task=task)
+    return ""
+
+
+def _wrong_sign(cell: NotebookNode) -> str:
+    """Name the sign from a Chinese keyboard that stopped a cell, if any."""
+    for output in cell.outputs:
+        if output.get("ename") == "SyntaxError" and (
+            advice := remedy(SyntaxError(output.evalue))
+        ):
+            return f"{output.ename}: {advice}"
     return ""
 
 

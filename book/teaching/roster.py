@@ -3,12 +3,10 @@
 import re
 from pathlib import Path
 
+from book.teaching.course import EXAMPLE
 from linmod.exercises.handout import alias
 from linmod.language import tr
 from linmod.own_data.layout import Table, read_table
-
-# Whoever tries the course out can use this id, which is on every list.
-EXAMPLE = "example"
 
 # nbgrader's fields, each with the headings that fill it.
 _DETAILS = {

@@ -9,7 +9,6 @@ from nbgrader.api import SubmittedAssignment
 from book.teaching.course import Course
 from linmod.exercises.printout import say
 from linmod.language import tr
-from linmod.own_data.files import file_error
 
 # The student's id, and the assignment's name.
 Work = tuple[str, str]
@@ -27,6 +26,9 @@ def write(course: Course, marked: set[Work], unmarked: set[Work]) -> None:
             say(tr("Your edits to marks.csv are kept in {path}", path=kept))
         file.write_bytes(content)
     except OSError as error:
+        # Only here, as it loads scikit-learn.
+        from linmod.own_data.files import file_error
+
         raise file_error(file, error) from None
     shutil.copyfile(file, last)
 

@@ -12,8 +12,8 @@ from linmod.exercises import recorded
 from linmod.exercises.compare import near
 from linmod.exercises.grading import MARKING_SEEDS, Case, Exercise, Function
 from linmod.exercises.handout import Sheet, alias, written
-from linmod.exercises.printout import brief_prints, say
-from linmod.exercises.registry import exercises
+from linmod.exercises.printout import brief_prints, explain, say
+from linmod.exercises.registry import known
 from linmod.language import tr
 
 
@@ -25,7 +25,7 @@ def marking_cases(exercise: Exercise) -> list[Case]:
 
 def seen(name: str, function: Function) -> int:
     """Return 1 if the function passes the cases that `check` shows."""
-    exercise = exercises()[name]
+    exercise = known()[name]
     return _mark(exercise, function, exercise.cases())
 
 
@@ -35,7 +35,7 @@ def unseen(name: str, function: Function, key: str | None = None) -> int:
     if key:
         exercise = recorded.replay(_key(key)[name])
         return _mark(exercise, function, exercise.cases())
-    exercise = exercises()[name]
+    exercise = known()[name]
     return _mark(exercise, function, marking_cases(exercise))
 
 
@@ -43,7 +43,8 @@ def answered(sheet: Sheet, problem: str) -> int:
     """Return how many parts of a problem have an answer, right or not."""
     count = len(sheet.answers.get(problem, {}))
     parts = len(sheet.problems[problem]["shapes"])
-    say(tr("Parts answered: {count} of {parts}.", count=count, parts=parts))
+    tell = say if count == parts else explain
+    tell(tr("Parts answered: {count} of {parts}.", count=count, parts=parts))
     return count
 
 
@@ -64,7 +65,7 @@ def right(sheet: Sheet, problem: str, key: str) -> int:
 def _mark(exercise: Exercise, function: Function, cases: Any) -> int:
     # A later step imports this name, and a cell that fails leaves it so.
     if function is exercise.solution:
-        say(
+        explain(
             tr(
                 "✗ {name} is the book's version here. Run the cell with "
                 "your own first.",
@@ -75,8 +76,10 @@ def _mark(exercise: Exercise, function: Function, cases: Any) -> int:
     # nbgrader gives no mark to a cell that writes a warning to stderr.
     with brief_prints():
         verdict = exercise.grade(function, cases)
-    say(verdict.message)
-    return int(verdict.status == "passed")
+    passed = verdict.status == "passed"
+    tell = say if passed else explain
+    tell(verdict.message)
+    return int(passed)
 
 
 def _key(file: str) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from linmod.exercises.errors import remedy
 from linmod.exercises.grading import Verdict
-from linmod.exercises.printout import say
+from linmod.exercises.printout import explain, say
 from linmod.language import tr
 from linmod.plots.explorer import Explorer
 
@@ -19,7 +19,8 @@ _FOLD = """<details class="linmod-answer"><summary>{summary}</summary>
 .jp-OutputArea-child:has(.linmod-answer:not([open]))
   ~ :not(:has([data-mime-type$="stderr"])) {{ display: none; }}
 </style>"""
-_CHECKED = re.compile(r"^(?:check|sheet\.answer)\W+(\w+)", re.M)
+_CHECKED = re.compile(r"^(?:check|sheet\.answer)\W+(\w+)|^STUDENT", re.M)
+_MARKING = re.compile(r"^_mark = ", re.M)
 
 
 def report(verdict: Verdict, pictures: Sequence[Explorer]) -> None:
@@ -54,6 +55,17 @@ def _fold_answer(_: object) -> None:
 
 def _explain_error(result: Any) -> None:
     error = result and (result.error_before_exec or result.error_in_exec)
-    checked = error and _CHECKED.search(result.info.raw_cell)
-    if checked and (advice := remedy(error, checked[1])):
-        print(advice)
+    if not error:
+        return
+    cell = result.info.raw_cell
+    if checked := _CHECKED.search(cell):
+        if advice := remedy(error, checked[1]):
+            print(advice)
+    elif isinstance(error, NameError) and _MARKING.search(cell):
+        explain(
+            tr(
+                "{name} is missing, because a cell above failed or was not "
+                "run. Run the cells in order, and mend the first error.",
+                name=error.name,
+            )
+        )

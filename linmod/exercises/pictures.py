@@ -7,7 +7,7 @@ and from the learner's function, and only the second may fail.
 import io
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout, suppress
-from functools import partial
+from functools import cache, partial
 from itertools import zip_longest
 from typing import Any
 
@@ -99,8 +99,11 @@ def _explorer(target: View, attempt: View | None, note: str) -> Explorer:
     start = len(target.steps) - 1 if parting is None else parting
     times = _times(len(target.steps), length, start)
 
+    # A side that has ended shows its last step in all the later frames.
+    drawn = cache(lambda draw, t: draw(left, t))
+
     def at(view: View, draw: Callable[[Panel, int], str], t: int) -> str:
-        return draw(left, min(t, len(view.steps) - 1))
+        return drawn(draw, min(t, len(view.steps) - 1))
 
     def frame(t: int) -> Frame:
         lines = [tr("Step {t}.", t=t)] if length > 1 else []

@@ -1,6 +1,7 @@
 """Keep what a learner's code prints from burying the verdict."""
 
 import io
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
@@ -20,6 +21,13 @@ def say(message: str) -> None:
     except UnicodeEncodeError:
         plain, encoding = message.translate(_PLAIN), sys.stdout.encoding
         print(plain.encode(encoding, "backslashreplace").decode(encoding))
+
+
+def explain(message: str) -> None:
+    """Say why a mark is lost. nbgrader's Validate shows only stderr."""
+    validating = os.environ.get("NBGRADER_EXECUTION") == "validate"
+    with redirect_stdout(sys.stderr if validating else sys.stdout):
+        say(message)
 
 
 class _Beginning(io.StringIO):

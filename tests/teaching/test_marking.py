@@ -1,7 +1,6 @@
 """From a class's notebooks to the table of marks, with nbgrader itself."""
 
 import csv
-import json
 import os
 import shutil
 import signal
@@ -13,13 +12,18 @@ from io import BytesIO, StringIO
 from zipfile import ZipFile
 
 import nbformat
-import numpy as np
 import pytest
 from nbformat.v4 import new_code_cell, new_output
 
 from book.authoring import notebooks
 from tests.teaching.examples import teachers_file
-from tests.teaching.work import books_solution, filled_in, hand_in, teach
+from tests.teaching.work import (
+    books_solution,
+    filled_in,
+    from_key,
+    hand_in,
+    teach,
+)
 
 LAB, HOMEWORK = "en-01-lab", "zh-01-homework"
 CLASS = """名单
@@ -85,20 +89,6 @@ def hinge(course, student, sign=""):
     return filled_in(course, "week-3", student, lambda *_: HINGE.format(sign))
 
 
-def from_key(course, student, left_out=""):
-    key = json.loads((course / "key/01-homework.json").read_text("utf-8"))
-
-    def answer(problem, stub):
-        parts = (
-            f"{part}={np.round(value, 3).tolist()}"
-            for part, value in key[problem][student]["answer"].items()
-            if part != left_out
-        )
-        return f"sheet.answer({problem!r}, {', '.join(parts)})"
-
-    return answer
-
-
 def table(course):
     with (course / "marks.csv").open(encoding="utf-8-sig") as file:
         return {row["id"]: row for row in csv.DictReader(file)}
@@ -122,9 +112,9 @@ def marked(tmp_path_factory):
     del cut.cells[-1]
     copied = filled_in(course, HOMEWORK, "wrong", from_key(course, "007"))
     show_all = 'get_ipython().ast_node_interactivity = "all"'
-    copied.cells.insert(2, new_code_cell(show_all))
+    copied.cells.insert(3, new_code_cell(show_all))
     unquoted = filled_in(course, HOMEWORK, "loop")
-    unquoted.cells[1].source = "STUDENT = “loop”"
+    unquoted.cells[2].source = "STUDENT = “loop”"
     twinned = hinge(course, "007")
     twinned.cells += [
         deepcopy(cell) | {"id": f"{cell.id}-copy"}
@@ -198,7 +188,8 @@ def test_what_was_not_marked_is_named_with_its_cause(marked):
         "stranger.ipynb: the class list has no id '7'",
         "twice has several notebooks for week-3",
         "no mark for the cells descent_step-mark",
-        "opening cells fail, with NameError: name 'STUDENT'",
+        "sets STUDENT fails, with SyntaxError: Python cannot read the "
+        "full-width or typeset sign “",
         "en-01-lab: it could not be run to its end",
     ]
     lines = marked[1].splitlines()[1:]
@@ -206,11 +197,18 @@ def test_what_was_not_marked_is_named_with_its_cause(marked):
         assert cause in line
 
 
+def test_a_full_width_quotation_mark_is_explained_to_the_student(marked):
+    file = marked[0] / "autograded/loop" / HOMEWORK / f"{HOMEWORK}.ipynb"
+    assert "全角" in nbformat.read(file, 4).cells[2].outputs[-1].text
+
+
 def test_a_mark_in_doubt_is_named(marked):
     assert marked[2].splitlines()[1:-1] == [
         f"  submitted{os.sep}{line}"
         for line in [
             f"loop{os.sep}{LAB}: find_mistakes ran out of time.",
+            f"wrong{os.sep}{LAB}: mean_gradient has a full-width or typeset "
+            "sign, so Python could not read it.",
             f"wrong{os.sep}week-3: hinge_error has an answer below its "
             "marking cell.",
         ]
@@ -239,12 +237,18 @@ def test_feedback_explains_a_lost_mark_in_the_students_language(marked):
 
 
 def test_nbgraders_own_commands_agree(course):
-    for command in [
-        ["autograde", HOMEWORK, "--student", "007", "--force"],
-        ["export", "--assignment", HOMEWORK, "--student", "007"],
-    ]:
-        nbgrader = [sys.executable, "-X", "utf8", "-m", "nbgrader"]
-        subprocess.run([*nbgrader, *command], cwd=course, check=True)
+    # In one process, since each spends three seconds on its imports.
+    commands = f"""
+from nbgrader.apps import AutogradeApp, ExportApp
+for app, line in [
+    (AutogradeApp, "{HOMEWORK} --student 007 --force"),
+    (ExportApp, "--assignment {HOMEWORK} --student 007"),
+]:
+    app.launch_instance(line.split())
+    app.clear_instance()
+"""
+    python = [sys.executable, "-X", "utf8", "-c", commands]
+    subprocess.run(python, cwd=course, check=True)
     with (course / "grades.csv").open(encoding="utf-8") as file:
         (row,) = csv.DictReader(file)
     assert (row["score"], row["max_score"]) == ("6.0", "7.0")
@@ -348,6 +352,41 @@ def test_the_inbox_takes_work_as_platforms_and_browsers_give_it(course):
     for student in "absent", "empty":
         file = course / "submitted" / student / "week-3/week-3.ipynb"
         assert "nbgrader" not in nbformat.read(file, 4).cells[-1].metadata
+
+
+@pytest.mark.parametrize(
+    ("line", "whose"),
+    [
+        ("STUDENT＝＂００７＂", "007"),
+        ('STUDENT = "“007”"  # me', "007"),
+        ('STUDENT = "007 1"', None),
+        ('STUDENT = "007/1"', None),
+    ],
+)
+def test_the_whole_of_a_typed_id_must_be_on_the_list(course, line, whose):
+    from book.teaching import inbox
+    from book.teaching.course import Course
+
+    for folder in "inbox", "submitted":
+        shutil.rmtree(course / folder)
+    notebook = hinge(course, "")
+    notebook.cells[2].source = line
+    hand_in(course, "mine.ipynb", notebook)
+    complaints, _ = inbox.collect(Course(course))
+    filed = [folder.name for folder in course.glob("submitted/*")]
+    assert (filed, len(complaints)) == (([whose], 0) if whose else ([], 1))
+
+
+def test_validate_tells_a_student_what_is_wrong(marked, tmp_path):
+    from nbgrader.validator import Validator
+
+    wrong = {name: WRONG[name] for name in ("train_by_newton", "pla_update")}
+    wrong["train_pocket"] = "def train_pocket(X，y): pass"
+    notebook = filled_in(marked[0], LAB, "", solved_but(wrong))
+    nbformat.write(notebook, file := tmp_path / "mine.ipynb")
+    pocket, newton = Validator().validate(str(file))["failed"]
+    assert "train_pocket is missing, because" in pocket["raw_error"]
+    assert newton["raw_error"].startswith("✗ train_by_newton: not right")
 
 
 def test_a_marked_task_cannot_be_deleted(course, monkeypatch):

@@ -3,7 +3,9 @@
 import json
 import re
 import shutil
+import sqlite3
 import subprocess
+from contextlib import closing
 from zipfile import ZipFile
 
 import nbformat
@@ -15,7 +17,7 @@ from linmod.exercises import exercises, listings
 from linmod.exercises.handout import alias
 from tests.site.built import CHAPTERS, ROOT, SITE, require, require_site
 from tests.teaching.examples import teachers_file
-from tests.teaching.work import released, teach
+from tests.teaching.work import released, run, teach
 
 every_chapter = pytest.mark.parametrize("chapter", CHAPTERS)
 every_language = pytest.mark.parametrize("language", ["en", "zh"])
@@ -42,17 +44,6 @@ def small_course(tmp_path, monkeypatch):
         return teach("assignments", "--course", tmp_path, "--students", file)
 
     return set_for
-
-
-def run(notebook):
-    """Run the code in order, and return the mark of each test cell."""
-    scope, marks = {}, []
-    for cell in notebooks.cells(notebook, "code"):
-        code = re.sub(r"^check\(.*", "", cell.source, flags=re.M)
-        exec(code, scope)
-        if cell.metadata.get("nbgrader", {}).get("grade"):
-            marks.append(scope.pop("_mark"))
-    return marks
 
 
 def read_key(course, file="01-homework.json"):
@@ -122,7 +113,7 @@ def test_homework_shows_a_students_numbers(
     name = f"{language}-{chapter[:2]}-homework"
     monkeypatch.chdir(course / "release" / name)
     notebook = released(course, name)
-    notebook.cells[1].source = 'STUDENT = " S2"'
+    notebook.cells[2].source = 'STUDENT = " S2"'
     assert run(notebook) == [0] * len(bank.problems(chapter))
     printed = re.sub(r"\s", "", capsys.readouterr().out)
     key = read_key(course, f"{chapter[:2]}-homework.json")
@@ -232,3 +223,12 @@ def test_make_clean_spares_the_course(tmp_path):
         ["make", "-f", ROOT / "Makefile", "clean"], cwd=tmp_path, check=True
     )
     assert [f.name for f in (tmp_path / "_build").iterdir()] == ["assignments"]
+
+
+def test_nbgrader_can_upgrade_the_gradebook_later(course):
+    from alembic.script import ScriptDirectory
+    from nbgrader.dbutil import ALEMBIC_DIR
+
+    with closing(sqlite3.connect(course / "gradebook.db")) as database:
+        (stamp,) = database.execute("SELECT * FROM alembic_version")
+    assert list(stamp) == ScriptDirectory(ALEMBIC_DIR).get_heads()
