@@ -204,7 +204,7 @@ def ambiguous_regions(
         CONTESTED: {
             "facecolor": to_rgba(palette.CONTESTED_COLOR, 0.3),
             "hatch": "xxx" if votes else "///",
-            "label": tr("cyclic votes") if votes else tr("contested"),
+            "label": tr("Cyclic votes").lower() if votes else tr("contested"),
         },
     }
     for cell, verdict in zip(cells, verdicts, strict=True):
