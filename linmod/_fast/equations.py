@@ -7,11 +7,14 @@ leaves one for each row.
 """
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
-from scipy.linalg import blas, lapack, qr
+from scipy.linalg import blas, lapack
+from scipy.sparse import csc_array
 
-from linmod._fast.threads import Map, blocks, total
+from linmod._fast.factors import gram
+from linmod._fast.rows import compressed
 from linmod.arrays import Floats
 from linmod.svm import Objective
 
@@ -19,23 +22,26 @@ from linmod.svm import Objective
 Solve = Callable[[Floats], tuple[Floats, Floats]]
 # From w, the pulls and the give, to the factored equations.
 Equations = Callable[[Floats, Floats, Floats], Solve]
+# From a scale for each row, to the lower half at least of `gram`.
+Gram = Callable[[Floats], Floats]
 
 
-def by_columns(E: Objective, triangular: bool, each: Map) -> Equations:
+def by_columns(E: Objective, triangular: bool) -> Equations:
     """Eliminate the pulls, which suits any rows.
 
     ``triangular`` says that Z is lower triangular, but for the bias's column.
     """
     Z, v = E.Z, E.weights
+    product = partial(_triangular_gram, Z) if triangular else _quickest_gram(Z)
 
     def factored(w: Floats, pull: Floats, give: Floats) -> Solve:
         curvature = v / give
-        R = _root(E, np.sqrt(curvature), triangular, each)
+        R = _root(E, np.sqrt(curvature), product)
         pulled, held = v * pull, E.penalty * w
 
         def solve(wanted: Floats) -> tuple[Floats, Floats]:
-            dw = solved(R, np.dot(pulled + curvature * wanted, Z) - held)
-            return dw, (wanted - np.dot(Z, dw)) / give
+            dw = solved(R, (pulled + curvature * wanted).dot(Z) - held)
+            return dw, (wanted - Z.dot(dw)) / give
 
         return solve
 
@@ -71,35 +77,47 @@ def by_rows(E: Objective, products: Floats) -> Equations:
     return factored
 
 
-def _gram(Z: Floats, scale: Floats, each: Map) -> Floats:
-    """Return A.T @ A, where A is Z with its rows scaled."""
+def _quickest_gram(Z: Floats) -> Gram:
+    """Return `gram` for Z; if that is mostly zeros, only its lower half.
 
-    def product(rows: slice) -> Floats:
-        A = Z[rows] * scale[rows, None]
-        return np.dot(A.T, A)
-
-    return total(each, product, blocks(len(Z), min(Z.shape[1], 128)))
+    The entry (i, j) sums ``scale**2 * Z[:, i] * Z[:, j]``. A table of
+    categories has so few nonzero terms that they can be listed once for all.
+    """
+    N, width = Z.shape
+    # The list pays only for many columns, and must be no larger than Z.
+    if width < 64 or (counts := (Z != 0).sum(axis=1)) @ (counts + 1) > Z.size:
+        return partial(gram, Z)
+    A = compressed(Z, np.zeros(width))
+    # Each entry is paired with itself, and with those before it in its row.
+    first = A.indptr[:-1].repeat(counts)
+    n = np.arange(A.nnz) + 1 - first
+    starts = np.append(0, n.cumsum())
+    other = np.arange(starts[-1]) - (starts[:-1] - first).repeat(n)
+    places = (width * A.indices).repeat(n) + A.indices[other]
+    values = A.data.repeat(n) * A.data[other]
+    terms = csc_array((values, places, starts[A.indptr]), (width**2, N))
+    return lambda scale: (terms @ scale**2).reshape(width, width)
 
 
 def _triangular_gram(Z: Floats, scale: Floats) -> Floats:
-    """Return the lower half of `_gram`, in a third of the operations."""
+    """Return the lower half of `gram`, in a third of the operations."""
     N, width = Z.shape
     A = np.zeros((width, width))  # a bias needs a row of zeros on top
     np.multiply(Z, scale[:, None], out=A[width - N :])
     return lapack.dlauum(A.T, overwrite_c=True)[0].T
 
 
-def _root(E: Objective, scale: Floats, triangular: bool, each: Map) -> Floats:
+def _root(E: Objective, scale: Floats, product: Gram) -> Floats:
     """Factor A.T @ A + diag(penalty), where A is Z with its rows scaled."""
     Z, penalty = E.Z, E.penalty
-    H = _triangular_gram(Z, scale) if triangular else _gram(Z, scale, each)
+    H = product(scale)
     H.ravel()[:: len(H) + 1] += penalty
     R, failed = lapack.dpotrf(H.T)
     if not failed and (R.diagonal() ** 2 / H.diagonal()).min() > 1e-13:
         return R
     # The product has lost the flattest directions, which A itself still has.
-    A = np.vstack([Z * scale[:, None], np.diag(np.sqrt(penalty))])
-    return qr(A, mode="raw", overwrite_a=True, check_finite=False)[1]
+    A, top = Z * scale[:, None], np.diag(np.sqrt(penalty))
+    return lapack.dtpqrt(0, min(len(H), 16), top, A, overwrite_b=True)[0]
 
 
 def solved(R: Floats, g: Floats) -> Floats:

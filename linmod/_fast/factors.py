@@ -12,7 +12,13 @@ from scipy.linalg import (
     solve_triangular,
 )
 
-from linmod._fast.threads import WORTH_THREADS, blocks, threaded_map, total
+from linmod._fast.threads import (
+    TINY,
+    WORTH_THREADS,
+    blocks,
+    threaded_map,
+    total,
+)
 from linmod.algebra import ROUNDING, SAFE_EIGENVALUE, column_lengths
 from linmod.arrays import Floats, Ints
 from linmod.least_squares import pseudoinverse_solution, shortest_solution
@@ -40,10 +46,19 @@ def shares(N: int, d: int) -> list[slice]:
     return blocks(N, 1, -(-N // count))
 
 
-def gram(A: Floats) -> Floats:
-    """Return ``A.T @ A``, on several threads if A is large."""
+def gram(A: Floats, scale: Floats | None = None) -> Floats:
+    """Return ``A.T @ A`` with the rows scaled, on threads if A is large."""
+
+    def product(rows: slice) -> Floats:
+        if scale is None:  # np.dot would copy a block of a transpose
+            return A[rows].T @ A[rows]
+        scaled = A[rows] * scale[rows, None]
+        return scaled.T.dot(scaled)
+
+    if A.size < TINY:
+        return product(slice(None))
     with threaded_map(work(*A.shape)) as each:
-        return total(each, lambda n: A[n].T @ A[n], shares(*A.shape))
+        return total(each, product, shares(*A.shape))
 
 
 def gram_root(

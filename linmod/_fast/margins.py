@@ -6,6 +6,7 @@ import numpy as np
 from scipy.linalg import lapack, qr, solve_triangular
 
 from linmod._fast.equations import by_columns, by_rows
+from linmod._fast.factors import gram
 from linmod._fast.interior import Steps, interior_point
 from linmod._fast.scales import middle, sample
 from linmod._fast.settled import DOUBT, guessed_sides, merged
@@ -51,7 +52,7 @@ class Rows:
         turned = None
         with np.errstate(all="ignore"):  # an overflow is refused
             if self.wide:
-                products = np.dot(D, D.T)
+                products = gram(D.T)
                 turned = _by_cholesky(D, products)
                 self.products = products if turned else None
             self.huge = np.linalg.norm(D) > HUGE * np.sqrt(
@@ -102,7 +103,7 @@ class Rows:
             penalty = np.append(np.zeros(self.x0), self.alpha + raised)
             E = Objective(Z, self.v, penalty)
             if self.products is None:
-                equations = by_columns(E, self.triangular, steps.each)
+                equations = by_columns(E, self.triangular)
             else:
                 equations = by_rows(E, self.products * np.outer(y, y))
             w, claim = interior_point(E, equations, tol, steps, low)
@@ -171,7 +172,7 @@ class Rows:
             errors = hinge(y * (np.dot(self.X, model.w) + model.b) - rounding)
             value = self.v @ errors + self.alpha * model.w @ model.w / 2
             tried.append((model, float(value)))
-            if value <= SLACK * claim:
+            if value <= (1 + 1e-9) * claim:
                 break
         return min(tried, key=lambda pair: pair[1])
 
@@ -179,15 +180,15 @@ class Rows:
 def _dependent(D: Floats, x0: int) -> bool:
     """Say whether a column is nearly a mixture of the others and the bias."""
     centred = D - x0 * D.mean(axis=0)
-    gram = np.dot(centred.T, centred)
-    R, failed = lapack.dpotrf(gram)
-    return bool(failed or np.any(R.diagonal() ** 2 < 1e-8 * gram.diagonal()))
+    G = gram(centred)
+    R, failed = lapack.dpotrf(G)
+    return bool(failed or np.any(R.diagonal() ** 2 < 1e-8 * G.diagonal()))
 
 
-def _by_cholesky(D: Floats, gram: Floats) -> Turned | None:
+def _by_cholesky(D: Floats, G: Floats) -> Turned | None:
     """Turn the rows by their products, if those keep half the digits."""
-    R, failed = lapack.dpotrf(gram.T)
-    size = np.linalg.norm(gram, 1)
+    R, failed = lapack.dpotrf(G.T)
+    size = np.linalg.norm(G, 1)
     if failed or not size < np.inf or lapack.dpocon(R, size)[0] < 1e-8:
         return None
 

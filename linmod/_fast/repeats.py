@@ -15,9 +15,12 @@ def first_copies(X: Floats, y: Ints) -> Ints:
     array([0, 1, 2, 0])
     """
     keys = np.dot(X, np.sin(np.arange(1, X.shape[1] + 1))) + y
-    _, first, group = np.unique(keys, return_index=True, return_inverse=True)
+    # Asking np.unique for the first places would take a far slower sort.
+    group = np.unique(keys, return_inverse=True)[1]
+    places, first = np.arange(len(X)), np.full(len(X), len(X))
+    np.minimum.at(first, group, places)
     first = first[group]
-    later = np.flatnonzero(first != np.arange(len(X)))
+    later = np.flatnonzero(first != places)
     same = np.all(X[later] == X[first[later]], axis=1)
     unlike = later[~same | (y[later] != y[first[later]])]
     first[unlike] = unlike

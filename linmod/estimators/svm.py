@@ -5,6 +5,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from linmod._fast.factors import work
 from linmod._fast.interior import Steps
 from linmod._fast.margins import Rows
 from linmod._fast.repeats import first_copies
@@ -101,15 +102,13 @@ class LinearSVM(IterativeClassifier):
         zeros, supports = self._start("zeros", X, y), np.zeros(len(X), bool)
 
         def train(labels: Floats, _: Linear, progress: Progress) -> Run:
-            # With more classes, the threads each take one of those.
-            threads = each if len(self.classes_) == 2 else map
-            steps = Steps(self.max_iter, progress, threads)
+            steps = Steps(self.max_iter, progress)
             run = rows.fit(labels[distinct], self.tol, steps)
             supports[support_vectors(run, X, labels)] = True
             return run
 
-        size = X.size * np.size(zeros.b)
-        with self._progress("step") as progress, threaded_map(size) as each:
+        size = work(*X.shape) * np.size(zeros.b)
+        with self._progress("step") as progress, threaded_map(size):
             check_finite("X", X)
             v = np.bincount(first_copies(X, y), weights, len(X)).astype(float)
             distinct = slice(None) if v.all() else np.flatnonzero(v)

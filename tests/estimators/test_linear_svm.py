@@ -10,7 +10,7 @@ from sklearn.preprocessing import OneHotEncoder, PolynomialFeatures, scale
 from sklearn.svm import SVC
 
 from linmod import LinearSVM, OneVsAll, datasets
-from linmod._fast import margins
+from linmod._fast import equations, interior, margins
 from linmod._fast.equations import by_columns, by_rows
 from linmod._fast.repeats import first_copies
 from linmod.linear import Linear
@@ -226,11 +226,41 @@ def test_the_equations_by_rows_and_by_columns_agree(intercept, alpha):
     Z = np.c_[(-1) ** np.arange(9), A] if intercept else A
     E = Objective(Z, v, np.r_[[0] * intercept, np.full(12, alpha)])
     w, wanted = rng.normal(size=Z.shape[1]), rng.normal(size=9)
-    for equations in by_rows(E, A @ A.T), by_columns(E, False, map):
-        dw, dpull = equations(w, pull, give)(wanted)
+    for factored in by_rows(E, A @ A.T), by_columns(E, False):
+        dw, dpull = factored(w, pull, give)(wanted)
         assert_allclose(Z @ dw + give * dpull, wanted, atol=1e-7)
         force = v * (pull + dpull) @ Z
         assert_allclose(force, E.penalty * (w + dw), atol=1e-9)
+
+
+def test_sparse_rows_give_the_same_equations(monkeypatch):
+    rng = np.random.default_rng(0)
+    Z = rng.normal(size=(300, 100)) * (rng.random((300, 100)) < 0.03)
+    Z[[0, 150, -1]], Z[7] = 0, 1
+    v, pull, give, wanted = rng.uniform(size=(4, 300))
+    monkeypatch.delattr(equations, "gram")
+    factored = by_columns(Objective(Z, v, np.ones(100)), False)
+    dw, dpull = factored(np.zeros(100), pull, give)(wanted)
+    assert_allclose(v * (pull + dpull) @ Z, dw, atol=1e-9)
+
+
+def test_bold_steps_reach_the_same_model_sooner(monkeypatch):
+    X, y = DIGITS.X, DIGITS.y % 2
+    bold = LinearSVM().fit(X, y)
+    monkeypatch.setattr(interior, "BOLD", 0)
+    ordinary = LinearSVM().fit(X, y)
+    assert_allclose(bold.coef_, ordinary.coef_, atol=1e-7)
+    assert_array_equal(bold.support_, ordinary.support_)
+    assert bold.n_iter_ < ordinary.n_iter_
+
+
+@pytest.mark.parametrize("tol", [0.3, 1e-2, 1e-4])
+@pytest.mark.parametrize("name", ["standardised", "separable", "wide"])
+def test_a_loose_tol_still_bounds_what_is_left(name, tol):
+    X, y = TAME[name]
+    rough, exact = (LinearSVM(tol=t).fit(X, y) for t in (tol, 1e-12))
+    assert rough.n_iter_ < exact.n_iter_
+    assert value(rough, X, y) * (1 - tol) <= value(exact, X, y)
 
 
 def test_many_classes_are_one_against_all():
