@@ -288,7 +288,8 @@ def newton(
         if progress:
             progress()
         if eta == 1 and previous - value <= tol * value:
-            converged = separation.is_settled(E.X, E.y, w - step, step)
+            leads = (separation.leads(E.X, E.y, v) for v in (w - step, step))
+            converged = separation.is_settled(*leads)
             separated = not converged and separation.widens(E.X, E.y, step)
         separated = not alpha and bool(separated or value < floor)
         if converged or separated:

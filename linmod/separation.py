@@ -27,10 +27,9 @@ def leads(X: Floats, y: Labels, w: Floats) -> Floats:
     return s[np.arange(len(s)), y, None] - s
 
 
-def is_settled(X: Floats, y: Labels, w: Floats, step: Floats) -> bool:
-    """Say whether the step adds little to every lead that still matters."""
-    growing = leads(X, y, step) > 0.25
-    return not growing.any() or all(leads(X, y, w)[growing] > DECISIVE_LEAD)
+def is_settled(lead: Floats, growth: Floats) -> bool:
+    """Say whether a step adds little to every lead that still matters."""
+    return not np.any((growth > 0.25) & (lead <= DECISIVE_LEAD))
 
 
 def widens(X: Floats, y: Labels, step: Floats) -> bool:

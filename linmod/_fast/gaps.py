@@ -3,20 +3,25 @@
 import numpy as np
 
 from linmod.algebra import ROUNDING
-from linmod.arrays import Floats, Labels
+from linmod.arrays import Floats, Ints, Labels
 
 
-def a_column_separates(X: Floats, y: Labels) -> bool:
+def by_class(y: Labels) -> list[Ints]:
+    """Return the rows of each class."""
+    return [np.flatnonzero(y == k) for k in np.unique(y)]
+
+
+def a_column_separates(X: Floats, classes: list[Ints]) -> bool:
     """Say whether a cut in some column has each class wholly on one side.
 
     Rows may lie on the cut. Among features, this is the commonest separation:
     a category or a pixel that one class never shows. Among scores, it is a
     class that lies apart. Newton's steps take dozens to show either.
 
-    >>> a_column_separates(np.array([[0.0], [0], [1]]), np.array([-1, 1, 1]))
+    >>> classes = by_class(np.array([-1, 1, 1]))
+    >>> a_column_separates(np.array([[0.0], [0], [1]]), classes)
     True
     """
-    classes = [np.flatnonzero(y == k) for k in np.unique(y)]
     # Most columns are cleared by the first few rows of each class.
     suspects, _ = _cuts([X[rows[:200]] for rows in classes])
     if not suspects.any():

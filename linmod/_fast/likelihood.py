@@ -7,19 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from linmod._fast.factors import dependence
-from linmod._fast.gaps import a_column_separates
-from linmod._fast.newton import minimise
+from linmod._fast.gaps import a_column_separates, by_class
+from linmod._fast.relations import relations
+from linmod._fast.runaway import has_run_off
 from linmod._fast.scales import middle, pulled_in, sample
-from linmod._fast.statistics import statistics, total_root
 from linmod._fast.threads import blocks, threaded_map, total
-from linmod.algebra import column_lengths, typical_size
+from linmod.algebra import (
+    typical_size,
+)
 from linmod.arrays import Floats, Labels
 from linmod.inputs import check_finite
 from linmod.language import translatable
-from linmod.linear import Linear, Run, augment
+from linmod.linear import Linear, Run
 from linmod.logistic import LogisticRun, errors
-from linmod.separation import DECISIVE_LEAD, leads
 
 # Distances from the median, in typical deviations of the column.
 FAR, TOO_FAR = 1e8, 1e13
@@ -45,22 +45,19 @@ def maximum_likelihood(
     then share their weight, as in `least_squares`.
     """
     about_mean = options["fit_intercept"]
-    if about_mean and a_column_separates(X, y):
+    if about_mean and a_column_separates(X, by_class(y)):
         return None
-    pooled = np.zeros(len(X), int)
-    stats = statistics(X, pooled, options["sample_weight"], 1)
-    mean, A, removed = total_root(stats, about_mean)
-    kept, others, C = dependence(A, removed)
-    if len(kept) == X.shape[1]:
+    if not (found := relations(X, options["sample_weight"], about_mean)):
         run = solver(X, y, alpha=0.0, init=init, **options)
-        return None if _has_run_off(run, X, y, about_mean) else run
+        return None if has_run_off(run, X, y, about_mean) else run
+    kept, others, C, mean, length = found
     # A solver needs a column, so constant data gets one of zeros.
     Z = X[:, kept] if len(kept) else np.zeros((len(X), 1))
     start = Linear(init.w[kept] if len(kept) else 0 * init.w[:1], init.b)
     run = solver(Z, y, alpha=0.0, init=start, **options)
-    if _has_run_off(run, Z, y, about_mean):
+    if has_run_off(run, Z, y, about_mean):
         return None
-    w, length = np.zeros(init.w.shape), column_lengths(A)
+    w = np.zeros(init.w.shape)
     w[kept] = run.w[: len(kept)]
     # Of all the weights with these scores, take the shortest, standardised.
     scaled = C * length[kept, None] / length[others]
@@ -70,25 +67,6 @@ def maximum_likelihood(
     w[kept] -= C @ w[others]
     b = run.b + (mean[kept] @ C - mean[others]) @ w[others]
     return replace(run, w=w, b=b)
-
-
-def _has_run_off(run: LogisticRun, X: Floats, y: Labels, x0: bool) -> bool:
-    """Say whether the run found separation, or passed it without noticing.
-
-    One long step can take a lead to where it has no slope left. Whether the
-    classes separate does not depend on the lengths of the rows, so a second
-    opinion is taken on rows of equal length, where no step does that.
-    """
-    if run.separated or leads(X, y, run.augmented()).max() < DECISIVE_LEAD:
-        return run.separated
-    D = X - np.median(X, axis=0) * x0
-    A = augment(D / typical_size(D), constant=x0)
-    A /= np.linalg.norm(A, axis=1, keepdims=True) + 1e-300
-    zeros = Linear.from_augmented(np.zeros((len(run.w) + 2, *run.w.shape[1:])))
-    options: dict[str, Any] = {"fit_intercept": False, "sample_weight": None}
-    return minimise(
-        A, y, alpha=0.0, init=zeros, max_iter=100, **options
-    ).separated
 
 
 def despite_far_rows(

@@ -75,11 +75,16 @@ def threaded_map(size: int) -> Iterator[Map]:
             stack.enter_context(_one_thread())
             if size >= WORTH_THREADS and min(counts, default=1) > 1:
                 # MKL keeps a limit for each thread, so each sets its own.
-                pool = ThreadPoolExecutor(min(counts), initializer=_one_thread)
+                pool = ThreadPoolExecutor(min(counts), initializer=_worker)
                 stack.callback(pool.shutdown, cancel_futures=True)
                 each = pool.map
         stack.callback(_current.reset, _current.set(each))
         yield each
+
+
+def _worker() -> None:
+    _current.set(map)  # were it to inherit the pool, it would wait for itself
+    _one_thread()
 
 
 def _one_thread() -> Any:

@@ -14,7 +14,7 @@ A linear estimator checks its parameters, takes its data from
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar, cast
+from typing import Any, Self, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -156,6 +156,10 @@ class Classifier(ClassifierMixin, BaseEstimator):
             _check_columns(X)
         # Finding nothing to convert can take longer than a small fit.
         ready = type(X) is np.ndarray and X.dtype == float and X.ndim == 2
+        if ready and X.size and reset:
+            self.__dict__.pop("feature_names_in_", None)
+            self.n_features_in_ = X.shape[1]
+            return X
         return validate_data(
             self,
             X,
@@ -192,6 +196,13 @@ class LinearClassifier(Classifier):
         """Set the fitted attributes; extend it to keep more of a `Run`."""
         self.coef_ = np.atleast_2d(model.w.T)
         self.intercept_ = np.atleast_1d(np.asarray(model.b, dtype=float))
+
+    def _binary_copy(self, n_features: int) -> Self:
+        """Copy an unfitted classifier, as if it had read labels 0 and 1."""
+        one = object.__new__(type(self))  # ``copy`` would run the migrations
+        one.__dict__ = self.__dict__.copy()
+        one.classes_, one.n_features_in_ = np.array([0, 1]), n_features
+        return one
 
     def _model(self) -> Linear:
         """Return ``coef_`` and ``intercept_`` as the mathematics has them."""

@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike
 
 from linmod import logistic
 from linmod._fast.likelihood import despite_far_rows, maximum_likelihood
-from linmod._fast.newton import minimise
+from linmod._fast.newton import minimise, minimise_together
+from linmod._fast.problems import Problems
 from linmod._fast.rates import automatic_descent
 from linmod._fast.scales import Standardiser, standardiser
 from linmod._fast.threads import threaded_map
@@ -139,19 +140,9 @@ class LogisticRegression(IterativeClassifier, SummarisedClassifier):
         A ``sample_weight`` of 2 counts as the row twice.
         """
         X, y, weights = self._training_data(X, y, sample_weight)
-        check_choice("solver", self.solver, ("auto", "newton", "gd"))
-        check_integer("max_iter", self.max_iter)
-        is_auto("learning_rate", self.learning_rate, positive=True)
-        options: dict[str, Any] = {
-            "max_iter": self.max_iter,
-            "init": self._start(self.init, X, y, weights),
-            "fit_intercept": self.fit_intercept,
-            "sample_weight": weights,
-        }
-        if self.tol is not None:
-            check_number("tol", self.tol)
-            options["tol"] = self.tol
-        alpha = 0.0 if is_auto("alpha", self.alpha) else self.alpha
+        alpha, options = self._checked_options()
+        options["init"] = self._start(self.init, X, y, weights)
+        options["sample_weight"] = weights
         labels = y if len(self.classes_) > 2 else 2.0 * y - 1
         with self._progress("step") as options["progress"]:
             if self.solver == "gd":
@@ -164,13 +155,48 @@ class LogisticRegression(IterativeClassifier, SummarisedClassifier):
                     run, trouble = despite_far_rows(
                         fit, X, labels, self.fit_intercept
                     )
+        self._finish(run, X, weights)
+        if not run.converged:
+            warn(trouble)
+        return self
+
+    def _checked_options(self) -> tuple[float, dict[str, Any]]:
+        """Return the penalty, and the options that every solver takes."""
+        check_choice("solver", self.solver, ("auto", "newton", "gd"))
+        check_integer("max_iter", self.max_iter)
+        is_auto("learning_rate", self.learning_rate, positive=True)
+        check_choice("fit_intercept", self.fit_intercept, (True, False))
+        options: dict[str, Any] = {"max_iter": self.max_iter}
+        options["fit_intercept"] = self.fit_intercept
+        if self.tol is not None:
+            check_number("tol", self.tol)
+            options["tol"] = self.tol
+        return 0.0 if is_auto("alpha", self.alpha) else self.alpha, options
+
+    def _finish(self, run: Run, X: Floats, weights: Floats | None) -> None:
         self._keep(run)
         self.regularized_ = bool(self.alpha_.any())
         self.n_iter_, self.converged_ = run.n_updates, run.converged
         self._prepare_summary(X, weights)
-        if not run.converged:
-            warn(trouble)
-        return self
+
+    def _fit_together(
+        self, pose: Callable[[], tuple[Floats, Problems]]
+    ) -> list[Self] | None:
+        """Fit a copy to each binary problem in one solve, if that suits."""
+        alpha, options = self._checked_options()
+        plain = isinstance(self.init, str) and self.init == "zeros"
+        plain = plain and self.solver == "auto" and self.verbose is False
+        if not (alpha and plain):
+            return None
+        X, problems = pose()
+        runs = minimise_together(X, problems, alpha=alpha, **options)
+        if runs is None:
+            return None
+        copies = [self._binary_copy(X.shape[1]) for _ in runs]
+        for one, run in zip(copies, runs, strict=True):
+            one.alpha_ = np.full(X.shape[1], float(alpha))
+            one._finish(run, X, None)
+        return copies
 
     def _by_newton(
         self, X: Floats, y: Labels, alpha: float, options: dict[str, Any]

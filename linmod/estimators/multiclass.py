@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from sklearn.utils.metaestimators import available_if
 
 from linmod import multiclass
+from linmod._fast.problems import each_against_rest, each_pair
 from linmod._fast.threads import blocks, threaded_map
 from linmod.arrays import Floats, Ints
 from linmod.estimators.closed_form import pair_statistics, rest_statistics
@@ -27,7 +28,8 @@ class OneVsAll(Reduction):
         Its copies are fitted to the labels 1 (the class) and 0 (the rest).
     n_jobs : int, optional
         How many copies joblib fits at a time. With one job, least squares
-        and Fisher fit all their copies from one summary of the data.
+        and Fisher fit all their copies from one summary of the data, and
+        logistic regression with a given penalty fits them in one solve.
     verbose : bool
         Show a progress bar while copies are fitted one by one.
 
@@ -47,6 +49,7 @@ class OneVsAll(Reduction):
     """
 
     _statistics = staticmethod(rest_statistics)
+    _side_by_side = staticmethod(each_against_rest)
 
     @property
     def coef_(self) -> Floats:
@@ -111,6 +114,7 @@ class OneVsOne(Reduction):
     """
 
     _statistics = staticmethod(pair_statistics)
+    _side_by_side = staticmethod(each_pair)
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """Return `linmod.multiclass.standings`, (N, K), at the rows of X.

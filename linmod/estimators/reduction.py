@@ -1,7 +1,6 @@
 """What one-vs-all and one-vs-one share: fitting copies of a classifier."""
 
 from collections.abc import Iterable, Iterator
-from copy import copy
 from functools import partial, wraps
 from inspect import signature
 from types import MethodType
@@ -18,10 +17,12 @@ from sklearn.utils.validation import has_fit_parameter
 from tqdm import tqdm
 
 from linmod import multiclass
+from linmod._fast.problems import Problems
 from linmod._fast.threads import threaded_map
 from linmod.arrays import Floats, Ints
 from linmod.estimators.base import Classifier, LinearClassifier, all_or_nothing
 from linmod.estimators.closed_form import ClosedFormClassifier
+from linmod.estimators.logistic import LogisticRegression
 from linmod.estimators.warning import held_back, warn
 from linmod.inputs import check_choice, check_finite
 from linmod.language import get_language, set_language, tr
@@ -140,16 +141,8 @@ class Reduction(MetaEstimatorMixin, Classifier):
     ) -> tuple[list[Any], list[str]]:
         K, template = len(self.classes_), clone(self.estimator)
         count = self._n_problems(K)
-        if (
-            count > 1
-            and effective_n_jobs(self.n_jobs) == 1
-            and isinstance(template, ClosedFormClassifier)
-            and _inherits(template, "fit")
-            and template.get_params().get("class_weight") is None
-        ):
-            with threaded_map(X.size):
-                summaries = self._statistics(X, y, weights, K)
-                return [_solved(template, stats) for stats in summaries], []
+        if count > 1 and (fitted := self._at_once(template, X, y, weights)):
+            return fitted, []
         return_as = "generator" if self.verbose else "list"
         jobs = Parallel(self.n_jobs, return_as=return_as)(
             delayed(_fit_one)(
@@ -160,6 +153,24 @@ class Reduction(MetaEstimatorMixin, Classifier):
         results = list(tqdm(jobs, total=count, disable=not self.verbose))
         messages = [message for _, said in results for message in said]
         return [fitted for fitted, _ in results], messages
+
+    def _at_once(
+        self, template: Any, X: Floats, y: Ints, weights: Floats | None
+    ) -> list[Any] | None:
+        """Fit all the copies in shared passes over X, if they allow it."""
+        data = X, y, weights, len(self.classes_)
+        if not (
+            effective_n_jobs(self.n_jobs) == 1
+            and _inherits(template, "fit")
+            and template.get_params().get("class_weight") is None
+        ):
+            return None
+        if isinstance(template, LogisticRegression):
+            return template._fit_together(partial(self._side_by_side, *data))
+        if not isinstance(template, ClosedFormClassifier):
+            return None
+        with threaded_map(X.size):
+            return [_solved(template, one) for one in self._statistics(*data)]
 
     def _views(self, X: Floats) -> Iterator[tuple[Any, Floats]]:
         """Yield each classifier, with the columns of X that it knows."""
@@ -191,6 +202,12 @@ class Reduction(MetaEstimatorMixin, Classifier):
         """Summarise every problem, in one pass over the data."""
         raise NotImplementedError
 
+    def _side_by_side(
+        self, X: Floats, y: Ints, weights: Floats | None, K: int
+    ) -> tuple[Floats, Problems]:
+        """Pose every problem, for one logistic solve."""
+        raise NotImplementedError
+
 
 def _fit_one(
     estimator: Any,
@@ -214,9 +231,7 @@ def _fit_one(
 
 def _solved(template: Any, stats: ClassStatistics) -> Any:
     """Return a copy of ``template`` as ``fit`` would have left it."""
-    estimator = copy(template)
-    estimator.classes_ = np.array([0, 1])
-    estimator.n_features_in_ = stats.means.shape[1]
+    estimator = template._binary_copy(stats.means.shape[1])
     estimator._keep(estimator._solve(stats))
     return estimator
 

@@ -17,6 +17,8 @@ from linmod import LogisticRegression, datasets
 from linmod._fast.hessian import Hessian
 from linmod._fast.newton import minimise
 from linmod._fast.objective import Objective
+from linmod._fast.problems import single
+from linmod._fast.steps import Steps
 from linmod.estimators.warning import held_back
 from linmod.linear import Linear
 from linmod.logistic import LogisticRun, mean_cross_entropy, newton
@@ -178,7 +180,7 @@ def mostly_zeros(K, N=4000, d=80):
 
 
 def objective(X, y):
-    return Objective(X, 2.0 * y - 1, None, 1.0, True, map)
+    return Objective(X, single(2 * y - 1, 1, None), 1.0, True, map)
 
 
 @pytest.mark.parametrize("K", [2, 3])
@@ -432,6 +434,51 @@ def test_wide_data_without_a_penalty_forms_no_square_matrix():
     tracemalloc.stop()
     assert run.separated
     assert peak < 4000**2 * 8 / 10
+
+
+def with_a_pure_reference_level(K, seed):
+    """Give a steep problem a category whose reference rows are all class 1."""
+    X, y = draw(K, 3000, 6, seed, sharpness=30.0)
+    level = np.random.default_rng(seed).integers(1, 3, len(X))
+    level[np.flatnonzero(y == 1)[:3]] = 0
+    return np.c_[X, np.eye(3)[level, 1:]], y
+
+
+@pytest.mark.parametrize("K", [2, 3])
+def test_separation_among_rows_that_are_long_decided_is_found(K):
+    for seed in range(12):
+        X, y = with_a_pure_reference_level(K, seed)
+        assert fit(by_estimator, X, y)[0].separated, seed
+
+
+def test_decided_rows_on_both_sides_of_a_level_are_not_separation():
+    X, y = draw(2, 3000, 6, sharpness=30.0)
+    s = fit(newton, X, y)[0].decision_function(X)
+    level = np.random.default_rng(0).integers(1, 3, len(X))
+    level[[s.argmin(), s.argmax()]] = 0
+    X = np.c_[X, np.eye(3)[level, 1:]]
+    run, value = fit(by_estimator, X, y)
+    assert not run.separated
+    assert value == pytest.approx(fit(newton, X[:, :-1], y)[1], 1e-7)
+
+
+def test_a_last_step_that_throws_away_a_long_lead_is_not_taken_unseen():
+    X, y = np.array([[-1.0], [1.0]]), np.array([-1, 1])
+    E = Objective(X, single(y, 1, None), 0.0, False, map)
+    steps = Steps(E, np.array([[0.0, 800.0]]), 1e-8)
+    assert steps._is_last(np.array([[0.0, -100.0]]))
+    assert not steps._is_last(np.array([[0.0, -900.0]]))
+
+
+@pytest.mark.parametrize("spoil", [far_mean, rare_column, thin_direction])
+def test_large_data_without_a_penalty_keeps_the_digits_of_float64(spoil):
+    X, y = draw(2, 4000, 8)
+    expected = fit(newton, X.copy(), y)[0].decision_function(X)
+    spoil(X, y)
+    if spoil is rare_column:
+        expected = fit(newton, X, y)[0].decision_function(X)
+    found = fit(by_estimator, X, y)[0].decision_function(X)
+    assert_allclose(found, expected, atol=1e-5)
 
 
 def test_separation_that_one_long_step_passes_is_still_found():
