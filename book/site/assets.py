@@ -19,7 +19,7 @@ ROOT = SITE.parents[1]
 MODULES = SITE / "node_modules"
 WHEELS = MODULES / ".wheels"
 MATHJAX = ["tex-chtml-full.js", "output/chtml/fonts/woff-v2/*"]
-PYODIDE = ["pyodide*.mjs", "*.wasm", "*.zip", "pyodide-lock.json"]
+PYODIDE = ["pyodide*.mjs", "*.wasm", "pyodide-lock.json"]
 
 
 def fetch() -> None:
@@ -62,16 +62,28 @@ def numpy_wheel() -> Path:
     return wheel
 
 
+def with_bytecode(ours: Path) -> Path:
+    """Return the folder of bytecode.py's zips, which last as the pins do."""
+    folder = MODULES / f".bytecode-{version(SITE / 'bytecode.py')}"
+    if not folder.exists():
+        unfinished = MODULES / ".unfinished"
+        unfinished.mkdir(exist_ok=True)
+        arguments = map(str, (numpy_wheel(), ours, unfinished))
+        node(["bytecode.js", *arguments], cwd=SITE, check=True)
+        unfinished.rename(folder)
+    return folder
+
+
 def pack_python(target: Path) -> None:
     """Lay out the browser's Python: Pyodide, NumPy and our own source."""
     copy(MODULES / "pyodide", PYODIDE, target)
-    copy(WHEELS, [numpy_wheel().name], target)
     files = {"linmod/LICENSE": ROOT / "LICENSE"}
     for package in Path(linmod.__file__).parent, SITE / "runtime":
         for file in package.rglob("*"):
             if file.suffix in {".py", ".toml", ".html"}:
                 files[file.relative_to(package.parent).as_posix()] = file
     pack(files, target / "linmod.zip")
+    copy(with_bytecode(target / "linmod.zip"), ["*.zip"], target)
 
 
 def publish(app: Sphinx) -> None:

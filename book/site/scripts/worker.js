@@ -47,9 +47,10 @@ async function start() {
   const python = await loadPyodide({
     indexURL: home,
     createPyodideModule: (await load("pyodide.asm.mjs")).default,
-    packages: [home + Object.keys(files).find((name) => name.endsWith(".whl"))],
   });
   self.fetch = fetch;
+  const extractDir = python.runPython("import site; site.getsitepackages()[0]");
+  python.unpackArchive(await blobs["numpy.zip"].arrayBuffer(), "zip", { extractDir });
   python.unpackArchive(await blobs["linmod.zip"].arrayBuffer(), "zip");
   return python.runPython(`
     import json, numpy, pkgutil
