@@ -30,6 +30,9 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("builder-inited", assets.publish)
     app.connect("builder-inited", progress.write_list)
     app.connect("builder-inited", takeaway.write_zip)
+    app.connect("builder-inited", search.skip_sphinx_index)
+    # After the shared files, whose versions the Chinese pages name.
+    app.connect("builder-inited", editions.build_chinese, priority=900)
     # Its presets are fitted by the library, which may have changed.
     app.connect("env-get-outdated", lambda *_: ["playground"])
     # Ahead of napoleon, which rewrites the docstring.
@@ -45,10 +48,11 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("env-get-updated", numbering.by_name, priority=600)
     app.connect("html-collect-pages", sources.pages)
     app.connect("html-collect-pages", licences.pages)
+    app.connect("html-collect-pages", search.pages)
+    app.connect("html-page-context", content.drop_plain_spans)
     app.connect("html-page-context", editions.describe_edition)
     app.connect("html-page-context", playground.describe)
     app.connect("build-finished", search.write_index)
-    app.connect("build-finished", editions.build_chinese)
     app.connect("build-finished", takeaway.write_notebook_scripts)
     # Last, when every file that a page names has been written.
     app.connect("build-finished", versions.stamp_pages, priority=900)

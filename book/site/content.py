@@ -3,6 +3,7 @@
 import re
 from html import escape
 from importlib.resources import files
+from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
@@ -12,6 +13,8 @@ from linmod.language import translate
 
 OPENING = re.compile(r"[(（“]+$")
 CLOSING = re.compile(r"[,.;:?!)，。、；：？！）”]+")
+# What Pygments and Sphinx put round each word of code that we leave plain.
+PLAIN_SPAN = re.compile(r'<span class="(?:n|o|p|pre|w)">([^<]*)</span>')
 
 
 def wrap(node: nodes.Element, opening: str, closing: str) -> None:
@@ -85,3 +88,13 @@ def adapt(app: Sphinx, doctree: nodes.document) -> None:
     for display in doctree.findall(nodes.math_block):
         display[:] = [nodes.Text(rf"\[{display.astext()}\]")]
         display["nowrap"] = True
+
+
+def drop_plain_spans(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any
+) -> None:
+    """Spare the browser the spans with no style, two in five elements."""
+    for part in context.keys() & {"body", "listing"}:
+        # In a signature they are two deep.
+        once = PLAIN_SPAN.sub(r"\1", context[part])
+        context[part] = PLAIN_SPAN.sub(r"\1", once)

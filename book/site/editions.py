@@ -56,16 +56,21 @@ def describe_edition(
     context["twin"] = f"zh/{page}.html" if english else f"../{page}.html"
 
 
-def build_chinese(app: Sphinx, error: Exception | None) -> None:
-    """Follow the English build with the Chinese one.
+def build_chinese(app: Sphinx) -> None:
+    """Build the Chinese edition while the English one is built.
 
     It needs a process of its own, since Sphinx's locale is global.
     """
-    if error or app.config.language != "en":
+    if app.config.language != "en":
         return
     folders = map(str, (app.srcdir.parents[1], app.outdir))
     command = [sys.executable, "-m", "book.site.chinese", *folders]
     if app.fresh_env_used:
         command.append("--all")
-    if subprocess.run(command, cwd=Path(__file__).parents[2]).returncode:
-        raise ExtensionError("The Chinese edition failed; see above.")
+    chinese = subprocess.Popen(command, cwd=Path(__file__).parents[2])
+
+    def wait(_: Sphinx, error: Exception | None) -> None:
+        if chinese.wait() and not error:
+            raise ExtensionError("The Chinese edition failed; see above.")
+
+    app.connect("build-finished", wait, priority=800)

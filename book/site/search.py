@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 from bs4 import BeautifulSoup, Tag
 from sphinx.application import Sphinx
@@ -117,6 +118,15 @@ def read_page(path: Path) -> list[Entry]:
     for code in article.find_all("code"):
         code.string = f"`{text_of(code)}`"
     return list(entries(article, Entry("section", "", "")))
+
+
+def skip_sphinx_index(app: Sphinx) -> None:
+    """Spare the build Sphinx's own index, which no page reads."""
+    app.builder.search = False  # type: ignore[attr-defined]
+
+
+def pages(_: Sphinx) -> Iterator[tuple[str, dict[str, Any], str]]:
+    yield "search", {}, "search.html"
 
 
 def write_index(app: Sphinx, error: Exception | None) -> None:
