@@ -14,6 +14,8 @@ BUILD = Path(__file__).parents[2] / "_build"
 FOLDERS = {"en": ".", "zh": "zh"}
 # The width of the text on the paper that volume.css sets, in CSS pixels.
 TEXT_WIDTH = 642
+# The draft needs the room that these take, and is slow to draw them.
+DRAFT_STYLE = "mjx-container, img, svg, pre { visibility: hidden }"
 
 
 def print_edition(browser: Browser, edition: Path) -> bytes:
@@ -27,7 +29,9 @@ def print_edition(browser: Browser, edition: Path) -> bytes:
     volume.unlink()
     page.evaluate("fitToPaper()")
 
+    unseen = page.add_style_tag(content=DRAFT_STYLE)
     draft = PdfReader(BytesIO(page.pdf(prefer_css_page_size=True)))
+    unseen.evaluate("style => style.remove()")
     pages = {
         name.lstrip("/"): (draft.get_destination_page_number(place) or 0) + 1
         for name, place in draft.named_destinations.items()

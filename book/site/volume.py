@@ -21,14 +21,15 @@ def read(edition: Path, name: str) -> Any:
 
 def adopt(article: Tag, name: str) -> None:
     """Make a page's ids and links hold among those of all the other pages."""
-    for mark in article.select(".headerlink, .source-link"):
+    for mark in article.find_all("a", class_=["headerlink", "source-link"]):
         mark.decompose()
-    for fold in article.select("details"):
+    for fold in article.find_all("details"):
         fold["open"] = ""
     # Ids inside a drawing are left alone: its own markup refers to them.
-    for target in article.select("[id]:not(svg *)"):
-        target["id"] = f"{name}--{target['id']}"
-    for link in article.select("a[href]"):
+    for target in article.find_all(id=True):
+        if not target.find_parent("svg"):
+            target["id"] = f"{name}--{target['id']}"
+    for link in article.find_all("a", href=True):
         address = urlsplit(str(link["href"]))
         if address.scheme:
             continue
