@@ -151,7 +151,7 @@ def signs(y: ArrayLike) -> Floats:
     """
     y = np.asarray(y)
     wrong = (y != 1) & (y != -1)
-    if wrong.any():
+    if np.count_nonzero(wrong):
         raise ValueError(
             tr(
                 "Labels must be +1 or -1, but y holds {label!r}. For labels "
@@ -173,7 +173,9 @@ def labels_for(
     Traceback (most recent call last):
     ValueError: y must have shape (2,), a label for each row of X, not (2, 1)
     """
-    y = np.full(shape, y) if np.ndim(y) == 0 else np.asarray(y)
+    y = np.asarray(y)
+    if y.ndim == 0:
+        y = np.full(shape, y)
     if y.shape != shape:
         raise ValueError(
             tr(

@@ -143,9 +143,9 @@ class Objective:
     free: Floats
 
     def __call__(self, w: Floats) -> float:
-        model = Linear.from_augmented(w)
-        E_in = mean_cross_entropy(model, self.X, self.y, self.weights)
-        return E_in + float(np.vdot(w, self.penalty * w)) / 2
+        share = inputs.shares(self.weights, len(self.X))
+        E_in = share @ errors(self.X @ w[1:] + w[0], self.y)
+        return float(E_in + np.vdot(w, self.penalty * w) / 2)
 
     def gradient(self, w: Floats) -> Floats:
         """Return the first derivatives at w, shaped like w."""
@@ -155,7 +155,9 @@ class Objective:
     def hessian(self, w: Floats) -> Floats:
         """Return the matrix of second derivatives at w."""
         H = hessian(Linear.from_augmented(w), self.X, self.weights)
-        return np.outer(self.free, self.free) * (H + np.diagflat(self.penalty))
+        H.flat[:: len(H) + 1] += self.penalty.ravel()  # its diagonal
+        H *= np.outer(self.free, self.free)
+        return H
 
 
 def gradient_descent(
