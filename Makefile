@@ -12,7 +12,8 @@ book: $(READY)
 
 # Some tests read the built pages. Two workers fill two cores without threads.
 test: book
-	OMP_NUM_THREADS=1 PYTHONWARNDEFAULTENCODING=1 \
+	OMP_NUM_THREADS=1 PYTHONWARNDEFAULTENCODING=1 PYTHONDONTWRITEBYTECODE= \
+	  PYTHONPATH="$(CURDIR)/tests/startup" \
 	  $(BIN)/pytest --nbval --nbval-current-env -n 2 --dist loadfile \
 	  --no-loadscope-reorder
 

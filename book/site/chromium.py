@@ -15,6 +15,14 @@ PLACES = (
     "${LocalAppData}/Google/Chrome/Application/chrome.exe",
     "${ProgramFiles(x86)}/Microsoft/Edge/Application/msedge.exe",
 )
+OPTIONS = (
+    # Hinting for the screen would space the printed letters unevenly.
+    "--font-render-hinting=none",
+    # No page lives long enough to repay optimising its WebAssembly, or
+    # collecting its garbage early.
+    "--js-flags=--liftoff-only --single-threaded-gc --min-semi-space-size=64 "
+    "--initial-old-space-size=512",
+)
 MISSING = (
     "Found no Chromium, Chrome or Edge. Install one, or set LINMOD_BROWSER "
     "to the path of its program."
@@ -29,7 +37,4 @@ def find() -> str | None:
 
 
 def launch(playwright: Playwright) -> Browser:
-    # Hinting for the screen would space the printed letters unevenly.
-    return playwright.chromium.launch(
-        executable_path=find(), args=["--font-render-hinting=none"]
-    )
+    return playwright.chromium.launch(executable_path=find(), args=OPTIONS)

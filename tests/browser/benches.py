@@ -24,12 +24,18 @@ def write(bench, source):
     bench.page.keyboard.insert_text(source)
 
 
+def verdict_in(bench):
+    """Wait for it: while it is hidden, expect() would describe the page."""
+    verdict = bench.locator(".verdict:not(:empty)")
+    verdict.wait_for()
+    return verdict
+
+
 def submit(bench, source, status):
     write(bench, source)
     bench.page.keyboard.press("Shift+Enter")
-    verdict = bench.locator(".verdict")
+    verdict = verdict_in(bench)
     expect(verdict).to_have_attribute("data-status", status)
-    expect(verdict).not_to_be_empty()
     return verdict.text_content()
 
 

@@ -10,6 +10,7 @@ from tests.browser.benches import (
     skip_formulas,
     stored,
     submit,
+    verdict_in,
     write,
 )
 from tests.exercises.shown import solutions_of, stubs_of
@@ -46,7 +47,7 @@ def test_a_reader_works_through_an_exercise(desktop):
     assert not desktop.asked_for_python()
     bench.locator(".check").click()
     expect(bench.locator("progress")).to_be_visible()
-    expect(bench.locator(".verdict")).to_contain_text("○ pla_update")
+    expect(verdict_in(bench)).to_contain_text("○ pla_update")
 
     wrong = RIGHT.replace("b + y", "b")
     assert "偏置" in submit(bench, wrong + CHECK, "failed")
@@ -59,14 +60,14 @@ def test_a_reader_works_through_an_exercise(desktop):
     for source in inside + CHECK, inside.replace("w[99]", "w = (1，2)"):
         write(bench, source)
         bench.locator(".check").click()
-        expect(bench.locator(".verdict")).to_contain_text(f"第 {line} 行")
+        expect(verdict_in(bench)).to_contain_text(f"第 {line} 行")
 
     # Check is pressed at the very foot of the window.
     write(bench, RIGHT.replace(":\n", ":\n    print('x\\n' * 9999)\n", 1))
     page.keyboard.insert_text(CHECK)
     bench.locator(".check").evaluate("button => button.scrollIntoView(false)")
     bench.locator(".check").click()
-    expect(bench.locator(".verdict")).to_contain_text("✓")
+    expect(verdict_in(bench)).to_contain_text("✓")
     expect(bench.locator(".verdict")).to_be_in_viewport(ratio=1)
     assert bench.locator(".printed").bounding_box()["height"] < 600
 
@@ -102,7 +103,7 @@ def test_a_pass_is_marked_everywhere_until_the_code_changes(desktop):
 
     submit(bench, "1 / 0", "error")
     page.keyboard.type("0")
-    expect(bench.locator(".verdict")).to_contain_text("ZeroDivisionError")
+    expect(verdict_in(bench)).to_contain_text("ZeroDivisionError")
     bench.get_by_text("Earlier versions").click()
     bench.get_by_role("button", name="Restore this version").click()
     expect(marks[1]).to_have_count(2)
@@ -130,7 +131,7 @@ def test_checks_take_turns_and_judge_only_the_code_they_were_given(desktop):
     expect(third.locator(".note")).to_be_empty()
 
     held[0].continue_()
-    expect(second.locator(".verdict")).to_contain_text("○ mean_gradient")
+    expect(verdict_in(second)).to_contain_text("○ mean_gradient")
     expect(first.locator(".note")).to_contain_text("has changed")
     expect(page.locator(".verdict:not(:empty)")).to_have_count(1)
     expect(page.locator(":is(.pass, .tally):visible")).to_have_count(0)
@@ -164,7 +165,7 @@ def test_an_endless_loop_is_shown_and_holds_up_nothing(desktop):
     other.locator(".check").click()
     page.clock.fast_forward(5000)
     expect(note).to_contain_text("gave way to the next check")
-    expect(other.locator(".verdict")).to_contain_text("○ mean_gradient")
+    expect(verdict_in(other)).to_contain_text("○ mean_gradient")
 
     loop()
     page.clock.fast_forward(5000)

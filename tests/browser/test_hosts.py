@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.benches import skip_formulas
+from tests.browser.benches import skip_formulas, verdict_in
 from tests.browser.servers import QuietHandler, nginx, serve
 from tests.site.built import CHAPTERS, ROOT, SITE
 
@@ -29,8 +29,7 @@ def check_an_exercise(reader, address, language="en"):
 
 
 def expect_a_verdict(bench):
-    verdict = bench.locator(".verdict")
-    expect(verdict).to_have_attribute("data-status", "not attempted")
+    expect(verdict_in(bench)).to_have_attribute("data-status", "not attempted")
 
 
 def test_nginx_runs_python_and_every_address_is_versioned(desktop, tmp_path):
@@ -77,7 +76,7 @@ def test_each_failure_is_named_in_the_readers_language(desktop):
         ("worker.js", lambda route: route.abort(), "offline"),
         (".wasm", lambda route: route.fulfill(**portal), "missing"),
         ("worker.js", lambda route: route.fulfill(**portal), "unfit"),
-        (".whl", lambda route: route.fulfill(status=404), "missing"),
+        ("numpy.zip", lambda route: route.fulfill(status=404), "missing"),
         (".wasm", lambda route: route.fulfill(**damaged), "unfit"),
         ("linmod.zip", lambda route: route.abort(), "offline"),
     ]:

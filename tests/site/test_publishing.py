@@ -194,7 +194,9 @@ def test_the_zip_holds_every_notebook_and_the_wheel(unpacked):
 def test_the_zips_instructions_work_in_a_fresh_environment(unpacked, tmp_path):
     variables = os.environ | {
         "PYTHONPATH": "",
+        # Compile only the modules that are used, and each only once.
         "PIP_COMPILE": "false",
+        "PYTHONDONTWRITEBYTECODE": "",
         "JUPYTER_DATA_DIR": str(tmp_path / "jupyter"),
     }
 
