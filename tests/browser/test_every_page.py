@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from book.site.assets import MODULES
+from tests.browser.conftest import window
 from tests.site.built import CHAPTERS, EDITIONS, PAGES, cells
 
 RAW_MARKUP = r"""() => {
@@ -46,6 +47,22 @@ FALSE_SCROLLERS = """async () => {
       && formula.offsetWidth + 4 <= box.clientWidth;
   }).map((box) => box.textContent.slice(0, 60));
 }"""
+
+
+@pytest.fixture(scope="module")
+def tab(browser, origin):
+    """One for all the pages, so that its scripts are compiled only once."""
+    yield from window(browser, origin, 360, has_touch=True)
+
+
+@pytest.fixture
+def small_phone(tab):
+    tab.page.goto("about:blank")
+    tab.page.set_viewport_size({"width": 360, "height": 720})
+    tab.responses.clear()
+    yield tab
+    problems, tab.problems = tab.problems, []
+    assert problems == []
 
 
 def expect_whole_in_the_window(page, explorer):
@@ -100,20 +117,21 @@ def expect_still_on_paper(explorer):
 
 @pytest.mark.parametrize("language", EDITIONS)
 @pytest.mark.parametrize("name", PAGES)
-def test_page_on_a_phone(phone, name, language):
+def test_page_on_a_phone(small_phone, name, language):
     # Twins have the same markup, so between them they try both themes.
     theme = {"en": "light", "zh": "dark"}[language]
-    phone.page.emulate_media(color_scheme=theme)
-    phone.page.set_viewport_size({"width": 360, "height": 720})
-    page = phone.open(name, language)
+    small_phone.page.emulate_media(media="screen", color_scheme=theme)
+    page = small_phone.open(name, language)
     expect(page.locator("html")).to_have_attribute("data-theme", theme)
     page.evaluate(
         "document.querySelectorAll('details').forEach(d => d.open = true)"
     )
     page.evaluate("document.fonts.ready.then(() => {})")
 
-    assert not phone.asked_for_python()
-    sizes = (reply.headers["content-length"] for reply in phone.responses)
+    assert not small_phone.asked_for_python()
+    sizes = (
+        reply.headers["content-length"] for reply in small_phone.responses
+    )
     assert sum(map(int, sizes)) < 3_000_000
 
     assert page.locator(".math:not(:has(mjx-container))").count() == 0
@@ -127,7 +145,7 @@ def test_page_on_a_phone(phone, name, language):
     assert explorers or name not in CHAPTERS[:10]
     for explorer in explorers:
         expect_whole_in_the_window(page, explorer)
-        work_explorer(phone, explorer)
+        work_explorer(small_phone, explorer)
 
     if name in CHAPTERS:
         stubs = cells(language, name, "exercise")

@@ -1,4 +1,4 @@
-"""``make test`` has each Python that it starts, kernels too, run this first."""
+"""Each Python that ``make test`` starts, kernels too, runs this first."""
 
 import gc
 import sys
