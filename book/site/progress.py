@@ -1,12 +1,14 @@
-"""List each page's code exercises, for the contents to count the passes."""
+"""List each page's code exercises, and those that it used to set."""
 
 import json
 import re
+import tomllib
 from pathlib import Path
 
 from sphinx.application import Sphinx
 
 CHECKED = re.compile(r"^check\((\w+)\)", re.M)
+RETIRED = Path(__file__).with_name("retired.toml")
 
 
 def exercises_in(notebook: Path) -> list[str]:
@@ -26,5 +28,9 @@ def write_list(app: Sphinx) -> None:
         for notebook in sorted(app.srcdir.glob("*.ipynb"))
         if (names := exercises_in(notebook))
     }
-    script = f"window.EXERCISES = {json.dumps(pages)};\n"
+    retired = tomllib.loads(RETIRED.read_text("utf-8"))
+    script = (
+        f"window.EXERCISES = {json.dumps(pages)};\n"
+        f"window.RETIRED = {json.dumps(retired)};\n"
+    )
     (app.outdir / "_assets" / "exercise-list.js").write_text(script, "utf-8")

@@ -4,6 +4,7 @@ import { listEarlier } from "./earlier.js";
 import { createEditor } from "./editor.js";
 import { say } from "./labels.js";
 import "./progress.js";
+import { watchRetired } from "./retired.js";
 import { codeOf, hasPassed, isAtRisk, recordCheck, replaceCode, saveEdit, watch } from "./work.js";
 
 const template = document.querySelector("#workbench");
@@ -125,4 +126,5 @@ function addWorkbench(cell) {
 
 const refreshers = [...document.querySelectorAll(".cell.tag_exercise")].map(addWorkbench);
 const refreshAll = () => refreshers.forEach((refresh) => refresh());
+watchRetired((cell) => refreshers.push(addWorkbench(cell)));
 watch(refreshAll);

@@ -13,7 +13,7 @@ function namesBehind(link) {
   // Some hosts drop the .html from a page's own address.
   if (!link.hash) return EXERCISES[link.pathname.match(/([^/]*?)(\.html)?$/)[1]] ?? [];
   const cells = document.getElementById(link.hash.slice(1))?.querySelectorAll("[data-exercise]") ?? [];
-  return [...cells].map((cell) => cell.dataset.exercise);
+  return [...cells].map((cell) => cell.dataset.exercise).filter((name) => everyName.includes(name));
 }
 
 const score = (names) => ({ n: names.filter(hasPassed).length, total: names.length });
@@ -40,5 +40,5 @@ addEventListener("DOMContentLoaded", () => {
   }
   if (!panel) return;
   watch(() => say(panel.querySelector(".total"), fill(words.tally, score(everyName))));
-  addTransfer(panel, everyName);
+  addTransfer(panel, [...everyName, ...Object.keys(RETIRED)]);
 });

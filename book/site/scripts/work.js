@@ -26,11 +26,15 @@ export function workOn(name) {
   return { code: codeOf(name), passed: passedOf(name), earlier: JSON.parse(recall(`earlier:${name}`) ?? "[]") };
 }
 
+export function hasWork(name) {
+  const { code, passed, earlier } = workOn(name);
+  return Boolean(code || passed || earlier.length);
+}
+
 // As [name, work] pairs, with any exercise that the book no longer has.
 export function allWork() {
   const names = new Set(knownKeys().flatMap((key) => key.match(KEY)?.[1] ?? []));
-  const pairs = [...names].sort().map((name) => [name, workOn(name)]);
-  return pairs.filter(([, { code, passed, earlier }]) => code || passed || earlier.length);
+  return [...names].filter(hasWork).sort().map((name) => [name, workOn(name)]);
 }
 
 function entries(name, { code, passed, earlier }) {
