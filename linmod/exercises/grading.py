@@ -216,7 +216,10 @@ def _show(value: Any, column: int = 0) -> str:
     if isinstance(value, list) and _holds(lambda: np.ndim(value) > 1):
         value = np.asarray(value)
     if isinstance(value, tuple | list):
-        items = ", ".join(map(_show, value[:MAX_SHOWN]))
+        parts = list(map(_show, value[:MAX_SHOWN]))
+        # A matrix starts a line of its own, so that its columns align.
+        comma = ",\n" if any("\n" in part for part in parts) else ", "
+        items = comma.join(parts).replace("\n", "\n" + " " * (column + 1))
         items = _cut(items + ", ..." * (len(value) > MAX_SHOWN))
         return f"({items})" if isinstance(value, tuple) else f"[{items}]"
     if isinstance(value, np.ndarray | np.generic | float):

@@ -15,7 +15,7 @@ def merge_scatters(
     return m_a + N_b / N * gap, S
 
 
-def _with_factor(factor: Function) -> Function:
+def _with_factor(factor: Function, product: Function = np.outer) -> Function:
     """Merge with ``factor(N_a, N_b)`` in front of the gap's product."""
 
     def merge(
@@ -23,7 +23,7 @@ def _with_factor(factor: Function) -> Function:
     ) -> tuple[Floats, Floats]:
         m, _ = merge_scatters(N_a, m_a, S_a, N_b, m_b, S_b)
         gap = m_b - m_a
-        return m, S_a + S_b + factor(N_a, N_b) * np.outer(gap, gap)
+        return m, S_a + S_b + factor(N_a, N_b) * product(gap, gap)
 
     return merge
 
@@ -71,6 +71,15 @@ def _largest(values: Floats, r: int) -> Ints:
     return np.argsort(-np.abs(values), kind="stable")[:r]
 
 
+def _by_blocks_of(M: Floats, delta: Floats, r: int) -> list[int]:
+    """Select with blocks of ``M`` in place of the inverses of blocks."""
+    chosen: list[int] = []
+    for _ in range(r):
+        sets = [[*chosen, i] for i in range(len(delta)) if i not in chosen]
+        chosen = max(sets, key=lambda s: delta[s] @ M[s][:, s] @ delta[s])
+    return chosen
+
+
 def _feature_cases(seed: int = 0) -> list[Case]:
     S_W = np.array([[2.0, 1, 0], [1, 1, 0], [0, 0, 4]])
     cases: list[Case] = [(S_W, np.array([1.0, 0, 1]), 2)]
@@ -93,6 +102,16 @@ EXERCISES = [
             translatable(
                 "The term for the gap needs the factor N_a * N_b / N."
             ): _with_factor(lambda N_a, N_b: 1),
+            translatable(
+                "Every example of a batch is measured from the new mean, so "
+                "multiply each batch's extra term by its size."
+            ): _with_factor(
+                lambda N_a, N_b: (N_a**2 + N_b**2) / (N_a + N_b) ** 2
+            ),
+            translatable(
+                "For a vector g of shape (d,), g @ g.T is one number. The "
+                "matrix that you need is np.outer(g, g)."
+            ): _with_factor(lambda N_a, N_b: N_a * N_b / (N_a + N_b), np.dot),
             translatable(
                 "The batches may differ in size, so weight each mean by the "
                 "size of its batch."
@@ -123,6 +142,15 @@ EXERCISES = [
                 "That ranks the weights of Fisher's direction, which depend "
                 "on the units. Compare the criterion of each set of features."
             ): lambda S_W, delta, r: _largest(np.linalg.solve(S_W, delta), r),
+            translatable(
+                "A block of the inverse is not the inverse of the block. "
+                "Take the block of S_W first, and then solve with it."
+            ): lambda S_W, delta, r: _by_blocks_of(
+                np.linalg.inv(S_W), delta, r
+            ),
+            translatable(
+                "You multiplied by S_W, not by its inverse."
+            ): _by_blocks_of,
             translatable(
                 "List the features in the order in which they were chosen."
             ): lambda S_W, delta, r: sorted(add_best_features(S_W, delta, r)),

@@ -81,6 +81,10 @@ EXERCISES = [
             translatable(
                 "Those are the residuals. Add the targets to get the scores."
             ): lambda A, T: scores_by_leverage(A, T) - T,
+            translatable(
+                "Those are the targets minus the scores. Subtract them from "
+                "the targets to get the scores."
+            ): lambda A, T: T - scores_by_leverage(A, T),
         },
     ),
     Exercise(
