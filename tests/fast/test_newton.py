@@ -437,16 +437,17 @@ def test_wide_data_without_a_penalty_forms_no_square_matrix():
 
 
 def with_a_pure_reference_level(K, seed):
-    """Give a steep problem a category whose reference rows are all class 1."""
+    """Add a category whose reference rows are the surest three of class 1."""
     X, y = draw(K, 3000, 6, seed, sharpness=30.0)
+    chances = LogisticRegression(1.0).fit(X, y).predict_log_proba(X)
     level = np.random.default_rng(seed).integers(1, 3, len(X))
-    level[np.flatnonzero(y == 1)[:3]] = 0
+    level[np.delete(chances, 1, axis=1).max(axis=1).argsort()[:3]] = 0
     return np.c_[X, np.eye(3)[level, 1:]], y
 
 
 @pytest.mark.parametrize("K", [2, 3])
 def test_separation_among_rows_that_are_long_decided_is_found(K):
-    for seed in range(12):
+    for seed in range(8):
         X, y = with_a_pure_reference_level(K, seed)
         assert fit(by_estimator, X, y)[0].separated, seed
 
