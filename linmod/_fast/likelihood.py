@@ -24,6 +24,9 @@ from linmod.logistic import LogisticRun, errors
 # Distances from the median, in typical deviations of the column.
 FAR, TOO_FAR = 1e8, 1e13
 
+# Steps beyond these may be wandering along a direction that separates.
+USUAL_STEPS = 40
+
 DIGITS_LOST = translatable(
     "Column {column} of X has values {times} times as far out as its others, "
     "in rows of different classes, so the fit has lost its digits. If they "
@@ -48,14 +51,12 @@ def maximum_likelihood(
     if about_mean and a_column_separates(X, by_class(y)):
         return None
     if not (found := relations(X, options["sample_weight"], about_mean)):
-        run = solver(X, y, alpha=0.0, init=init, **options)
-        return None if has_run_off(run, X, y, about_mean) else run
+        return _unless_separated(solver, X, y, init=init, **options)
     kept, others, C, mean, length = found
     # A solver needs a column, so constant data gets one of zeros.
     Z = X[:, kept] if len(kept) else np.zeros((len(X), 1))
     start = Linear(init.w[kept] if len(kept) else 0 * init.w[:1], init.b)
-    run = solver(Z, y, alpha=0.0, init=start, **options)
-    if has_run_off(run, Z, y, about_mean):
+    if not (run := _unless_separated(solver, Z, y, init=start, **options)):
         return None
     w = np.zeros(init.w.shape)
     w[kept] = run.w[: len(kept)]
@@ -67,6 +68,22 @@ def maximum_likelihood(
     w[kept] -= C @ w[others]
     b = run.b + (mean[kept] @ C - mean[others]) @ w[others]
     return replace(run, w=w, b=b)
+
+
+def _unless_separated(
+    solver: Callable[..., LogisticRun], X: Floats, y: Labels, **options: Any
+) -> LogisticRun | None:
+    """Solve, looking for unnoticed separation early, and again at the end."""
+    limit, x0 = options.pop("max_iter"), options["fit_intercept"]
+    run = solver(X, y, alpha=0.0, max_iter=min(limit, USUAL_STEPS), **options)
+    if has_run_off(run, X, y, x0):
+        return None
+    if run.converged or limit <= USUAL_STEPS:
+        return run
+    options |= {"init": run, "max_iter": limit - USUAL_STEPS}
+    run = solver(X, y, alpha=0.0, **options)
+    run = replace(run, n_updates=USUAL_STEPS + run.n_updates)
+    return None if has_run_off(run, X, y, x0) else run
 
 
 def despite_far_rows(
