@@ -143,7 +143,8 @@ class SummarisedClassifier(ProbabilisticClassifier):
         The solver has left in ``_obstacle`` what it found, if anything.
         """
         self._obstacle = self._obstacle or self._evident_obstacle()
-        self._std_err = np.full(self._coefficients().shape, np.nan)
+        width = self.coef_.shape[1] + self.fit_intercept
+        self._std_err = np.full((max(len(self.coef_) - 1, 1), width), np.nan)
         self._checksum = 0.0
         if self._obstacle:
             return
@@ -184,18 +185,26 @@ class SummarisedClassifier(ProbabilisticClassifier):
         """Return the standard errors, or NaN and the reason."""
         model = self._model()
         try:
-            return standard_errors(model, X, weights, self.fit_intercept), ""
+            return standard_errors(
+                model, X, weights, self._has_intercept()
+            ), ""
         except Collinear as flat:
             terms = self._terms()
             names = [terms[j] for j in flat.involved]
             unknown = np.full(self._coefficients().shape, np.nan)
             return unknown, COLLINEAR.format(names=names)
 
+    def _has_intercept(self) -> bool:
+        """Ask the fit, as ``set_params`` may have been called since."""
+        if self._checksum is None:
+            return self.fit_intercept
+        return self._std_err.shape[1] > self.n_features_in_
+
     def _coefficients(self) -> Floats:
         rows = np.atleast_2d(coefficients(self._model()).T)
-        return rows if self.fit_intercept else rows[:, 1:]
+        return rows if self._has_intercept() else rows[:, 1:]
 
     def _terms(self) -> list[str]:
         numbered = [f"x{j}" for j in range(self.n_features_in_)]
         names = list(getattr(self, "feature_names_in_", numbered))
-        return ["intercept", *names] if self.fit_intercept else names
+        return ["intercept", *names] if self._has_intercept() else names

@@ -163,3 +163,13 @@ def test_it_follows_the_latest_fit_and_survives_a_pickle():
     assert table.index[:2].tolist() == ["intercept", "x0"]
     with pytest.raises(ValueError, match="level"):
         model.summary(level=95)
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+def test_it_describes_the_fit_and_not_later_parameters(intercept):
+    X, y = load_iris(return_X_y=True)
+    model = LogisticRegression(fit_intercept=intercept).fit(X[:, :2], y == 1)
+    before = model.summary()
+    assert (
+        model.set_params(fit_intercept=not intercept).summary().equals(before)
+    )

@@ -319,7 +319,10 @@ def test_the_teachers_edits_to_the_table_are_kept(course):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="It sends a POSIX signal.")
-def test_ctrl_c_stops_the_marking(course):
+def test_ctrl_c_stops_the_marking(course, request):
+    # A job that a script started in the background ignores the signal.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     notebook = hinge(course, "absent")
     press = f"import os; os.kill({os.getpid()}, {signal.SIGINT:d})"
     notebook.cells.append(new_code_cell(press))
