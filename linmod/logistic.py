@@ -45,10 +45,11 @@ def descent_steps(
 
 def newton_steps(E: "Objective", w: Floats) -> Iterator[tuple[Floats, float]]:
     """Yield each new w of Newton's method, and the share of v that it took."""
+    value = E(w)
     while True:
         v = -solve_semidefinite(E.hessian(w), E.gradient(w))
-        eta, ceiling = 1.0, E(w) + 1e-14  # room for rounding
-        while E(w + eta * v) > ceiling:
+        eta, ceiling = 1.0, value + 1e-14  # room for rounding
+        while (value := E(w + eta * v)) > ceiling:
             eta /= 2
         w = w + eta * v
         yield w, eta

@@ -24,11 +24,11 @@ def standard_errors(
     origin, width = middle(sample(X, 33)) * x0, X.shape[1] + x0
 
     def block(rows: slice) -> Floats:
-        part = X[rows]
-        s = np.dot(model.w.T, part.T).T + model.b
-        A = np.empty((len(part), width))
-        A[:, :x0] = 1
-        np.subtract(part, origin, out=A[:, x0:])
+        # NumPy scales a few long rows far faster than many short ones.
+        A = np.empty((width, len(X[rows])))
+        A[:x0], A[x0:] = 1, X[rows].T
+        s = np.dot(model.w.T, A[x0:]).T + model.b
+        A[x0:] -= origin[:, None]
         return _hessian(A, s, 1.0 if weights is None else weights[rows])
 
     with threaded_map(X.size * n_scores) as each:
@@ -49,14 +49,14 @@ def standard_errors(
 
 
 def _hessian(A: Floats, s: Floats, v: Floats | float) -> Floats:
-    """Sum over the rows of A, class after class but the first; spoils A."""
+    """Sum over the columns of A, for each class but the first; spoils A."""
     if s.ndim == 1:
-        A *= np.sqrt(v * curvatures(s))[:, None]
-        return np.dot(A.T, A)
-    p, width = softmax(s)[:, 1:], A.shape[1]
-    B = np.einsum("nk,nj->nkj", (np.sqrt(v) * p.T).T, A).reshape(len(A), -1)
-    H = -np.dot(B.T, B)
-    for k, h in enumerate(v * (p * (1 - p)).T):
+        A *= np.sqrt(v * curvatures(s))
+        return np.dot(A, A.T)
+    p, width = softmax(s).T[1:], len(A)
+    B = ((np.sqrt(v) * p)[:, None] * A).reshape(-1, len(s))
+    H = -np.dot(B, B.T)
+    for k, h in enumerate(v * p * (1 - p)):
         own = slice(k * width, (k + 1) * width)
-        H[own, own] = np.dot(A.T * h, A)
+        H[own, own] = np.dot(A * h, A.T)
     return H
