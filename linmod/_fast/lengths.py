@@ -27,7 +27,7 @@ class Lengths:
             self.blocks = in_blocks(E.Z[rows], self.problems.groups)
 
     def best(self, point: Point, step: Floats) -> Floats:
-        """Return a column of factors t, by Newton's method in t from 1.
+        """Return a column of factors t, by two bounded Newton steps from 1.
 
         The slope at t = 0 is exact; the sample says only how it changes.
         """

@@ -80,13 +80,10 @@ def minimise_together(
 ) -> list[LogisticRun] | None:
     """Do `minimise` from zeros for each of the problems, under a penalty.
 
-    None means that they are better solved one by one: they would fill the
-    memory, or are too awkward to share one origin and one count of steps.
+    None means that they are better solved one by one: they are too awkward to
+    share one origin, or have not all converged in `SHARED_STEPS` steps.
     """
     M, d = problems.n_scores, X.shape[1]
-    memory = 4 * problems.targets.size + M * d * min(d, problems.rows_each)
-    if memory > max(4 * X.size, SPARE_NUMBERS):
-        return None
     with threaded_map(X.size * problems.n_errors) as each:
         E = Objective(X, problems, alpha, fit_intercept, each)
         if not E.tame:
@@ -97,6 +94,13 @@ def minimise_together(
             if steps.converged:
                 return [_run(w, steps, n_steps, False) for w in steps.w]
     return None
+
+
+def have_room(N: int, d: int, n_problems: int, K: int) -> bool:
+    """Say whether a joint solve's scores and factors would fit in memory."""
+    scores = N * K
+    factors = d * min(d * n_problems, scores)
+    return 8 * scores + factors <= max(4 * N * d, SPARE_NUMBERS)
 
 
 def _run(

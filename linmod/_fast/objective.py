@@ -45,7 +45,8 @@ class Objective:
     r"""Weighted, summed cross-entropy plus :math:`\alpha \|w\|^2 / 2`.
 
     Its argument has a row of augmented weights of ``x - origin`` for each
-    score of the `Problems`.
+    score of the `Problems`. ``hopeful`` lets float32 be tried although there
+    is no penalty; `Hessian.shaky` then tells whether that was sound.
 
     Attributes
     ----------
@@ -58,8 +59,7 @@ class Objective:
         The weighted sum of the squares in each column of Z.
     tame : bool
         Whether the penalty outweighs the rounding of float32, and no outlier
-        dominates both a column and the penalty. Then no direction is flat. A
-        ``hopeful`` objective has no penalty, so `Hessian.shaky` must tell.
+        dominates both a column and the penalty. Then no direction is flat.
     firm : bool
         Whether it is tame, and Z is in float32, which halves the cost of a
         product. Small data is quick anyway, so it gets every digit.
@@ -80,8 +80,10 @@ class Objective:
         self.counts = problems.values(np.ones((problems.n_errors, 1)))
         self.origin = middle(few := sample(X, 33)) * self.x0
         typical, A, offset = typical_size(few - self.origin), X, self.origin
-        held = hopeful or alpha > 1e-12
-        if not (single := held and X.size > 10_000):
+        eligible = (
+            hopeful or alpha > 1e-12
+        ) and problems.weights.min() > 1e-25
+        if not (single := eligible and X.size > 10_000):
             self._copy(X, np.float64)
         elif sparse_cost(X.size * np.mean(few != self.origin)) < X.size:
             A, offset = self._compress(X), 0 * offset
@@ -90,7 +92,7 @@ class Objective:
         usual, squares = self.count * typical**2 + alpha, self.squares[1:]
         limit = np.minimum(1e11 * alpha or 1e20, 1e4 * usual)
         within = (squares + alpha > 1e-12) & (squares < limit)
-        self.tame = held and bool(within.all())
+        self.tame = eligible and bool(within.all())
         self.firm = single and self.tame
         if single and not self.tame:
             self._copy(X, np.float64)

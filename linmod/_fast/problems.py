@@ -115,7 +115,8 @@ class Problems:
     def local(self, s: Floats, rows: slice) -> tuple[Floats, Floats, Floats]:
         """Return the errors and slopes of `linmod.logistic`, and a chance p.
 
-        The curvature is p(1 - p). All come from one exponential, and keep the
+        It is that of the wrong label, or under softmax that of each class, so
+        the curvature is p(1 - p). All come from one exponential, and keep the
         precision of s.
         """
         y = self.targets[:, rows]
@@ -155,7 +156,9 @@ def each_against_rest(
     X: Floats, y: Ints, weights: Floats | None, K: int
 ) -> tuple[Floats, Problems]:
     """Return the rows and the problems of one-vs-all."""
-    return X, Problems.on_all_rows(list(rest_labels(y, K)), weights)
+    return X, Problems.on_all_rows(
+        [labels.astype(np.int8) for labels in rest_labels(y, K)], weights
+    )
 
 
 def each_pair(

@@ -26,7 +26,9 @@ def has_run_off(run: LogisticRun, X: Floats, y: Labels, x0: bool) -> bool:
     if longest < DECISIVE_LEAD:
         return False
     D = X - np.median(X, axis=0) * x0
-    return _separable(augment(D / typical_size(D), constant=x0), y, run.w)
+    return _separable(
+        augment(D / typical_size(D), constant=x0), y, run.w.shape[1:]
+    )
 
 
 def _hides_a_gap(run: LogisticRun, X: Floats, y: Labels, x0: bool) -> bool:
@@ -41,7 +43,7 @@ def _hides_a_gap(run: LogisticRun, X: Floats, y: Labels, x0: bool) -> bool:
         if found := relations(X[rows], None, x0):
             B = _departures(X[~undecided], found)
             labels = y if len(h) == 1 else 2 * (y == k) - 1
-            if B.size and _separable(B, labels[~undecided], B[0]):
+            if B.size and _separable(B, labels[~undecided], ()):
                 return True
     return False
 
@@ -58,14 +60,14 @@ def _departures(X: Floats, found: Relations) -> Floats:
     return B / typical_size(B)
 
 
-def _separable(A: Floats, y: Labels, like: Floats) -> bool:
+def _separable(A: Floats, y: Labels, scores: tuple[int, ...]) -> bool:
     """Fit rows of equal length, where no lead grows long in one step.
 
-    Whether the classes separate does not depend on those lengths. There are as
-    many scores as the weights ``like`` have.
+    Whether the classes separate does not depend on those lengths.
+    ``scores`` is the shape of an example's scores.
     """
     A = A / (np.linalg.norm(A, axis=1, keepdims=True) + 1e-300)
-    zeros = np.zeros((A.shape[1] + 1, *like.shape[1:]))
+    zeros = np.zeros((A.shape[1] + 1, *scores))
     return minimise(
         A,
         y,

@@ -41,14 +41,15 @@ class Steps:
         self.w, self.converged, self.shaky = self.point.w, False, False
         self.damping: Any = 0.0
         self.guess: Solve | None = None
-        self.factored, self.slight, self.spent = False, 0.01, 0.0
+        self.factored, self.slight, self.spent, self.idle = False, 0.01, 0.0, 0
         # A firm penalty keeps the objective curved in every direction. Then
         # the last step leaves under a hundredth of what it promised.
         self.sure = E.firm and E.alpha > 0
         self.tol = 100 * tol if self.sure else tol
         N, d = E.problems.rows_each, len(E.origin)
         self.trust = N / (N + 100 * d) if self.sure else 1.0
-        # Softmax's steps come out about right, and small data's cost little.
+        # Softmax's steps have about the right length, and on small data an
+        # extra step costs less than a search.
         searches = E.firm and not isinstance(E.problems, Softmax)
         self.lengths = Lengths(E) if searches else None
 
@@ -58,8 +59,13 @@ class Steps:
         self.converged = small and not self.shaky and self._is_last(step)
         if self.converged:
             self.w = self.w + step
-        else:
-            self._take(step)
+            return step, small
+        before = self.point
+        self._take(step)
+        # Along a direction that is flat to rounding, the steps never end.
+        stuck = (before.value - self.point.value <= before.rounding).all()
+        self.idle = self.idle + 1 if stuck else 0
+        self.converged = self.idle >= 5 and not self.E.firm
         return step, small
 
     def _is_last(self, step: Floats) -> bool:
@@ -68,7 +74,12 @@ class Steps:
         lead, growth = map(E.problems.leads, (scores, E.scores(step)))
         # The Hessian is blind to a long lead, so the step may throw it away.
         lost = (growth < -0.25) & (lead + growth < LONG_LEAD)
-        return is_settled(lead, growth) and not lost.any()
+        # A weight that rests on few rows adds little to a large objective,
+        # but its standard error needs its digits too.
+        vague = not E.alpha and np.any(
+            (abs(growth) > 3e-3) & (lead < LONG_LEAD)
+        )
+        return is_settled(lead, growth) and not (lost.any() or vague)
 
     def _propose(self) -> tuple[Floats, bool]:
         E, point, dot = self.E, self.point, self.dot
@@ -82,8 +93,8 @@ class Steps:
         promise = abs(dot(g, self.guess(g)))
         last = not point.rough and (promise <= 20 * enough).all()
         # An old preconditioner may hide a direction that has become flat,
-        # but is far from its least. So the end needs an exact factor, or
-        # under a firm penalty the diagonal's word.
+        # but is far from its least. So the last step needs an exact factor;
+        # under a firm penalty, a fresh diagonal checks it afterwards.
         if last and not self.sure:
             self._factor(H := Hessian(E, point, damping=0.0))
             factor, most = 1e-10 if E.firm else 1e-14, 200
@@ -158,9 +169,8 @@ def conjugate_gradients(
     while count < max_products and np.count_nonzero(going := enough < size):
         product, count = times(direction), count + 1
         curvature = dot(direction, product)
-        if np.count_nonzero(
-            going & ~(size < 1e20 * curvature)
-        ):  # flat, to rounding
+        flat_to_rounding = going & ~(size < 1e20 * curvature)
+        if np.count_nonzero(flat_to_rounding):
             return (x if x.any() else direction), count
         length = size * going / (curvature + ~going)
         x, residual = x + length * direction, residual - length * product

@@ -17,6 +17,7 @@ from sklearn.utils.validation import has_fit_parameter
 from tqdm import tqdm
 
 from linmod import multiclass
+from linmod._fast.newton import have_room
 from linmod._fast.problems import Problems
 from linmod._fast.threads import threaded_map
 from linmod.arrays import Floats, Ints
@@ -166,6 +167,9 @@ class Reduction(MetaEstimatorMixin, Classifier):
         ):
             return None
         if isinstance(template, LogisticRegression):
+            K = len(self.classes_)
+            if not have_room(len(X), X.shape[1], self._n_problems(K), K):
+                return None
             return template._fit_together(partial(self._side_by_side, *data))
         if not isinstance(template, ClosedFormClassifier):
             return None

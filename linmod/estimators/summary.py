@@ -55,7 +55,7 @@ NEEDS_ROWS = translatable(
 
 
 def _is_cheap(n_coefficients: int, n_rows: int) -> bool:
-    """Say whether a Hessian adds at most about a tenth to a fit's time."""
+    """Say whether a Hessian adds at most about a quarter to a fit's time."""
     return n_coefficients <= (50 if n_rows <= 2000 else 20)
 
 

@@ -482,6 +482,22 @@ def test_large_data_without_a_penalty_keeps_the_digits_of_float64(spoil):
     assert_allclose(found, expected, atol=1e-5)
 
 
+def test_a_weight_that_rests_on_ten_rows_of_many_has_its_digits():
+    for seed in range(20):
+        X, y = draw(2, 30_000, 4, seed)
+        X[:, 3], y[:10] = np.arange(len(X)) < 10, np.arange(10) > 1
+        run = fit(by_estimator, X, y)[0]
+        exact = fit(newton, X, y, init=run, tol=1e-15, max_iter=2)[0]
+        assert_allclose(run.w, exact.w, atol=1e-5)
+
+
+@pytest.mark.parametrize("alpha", [0.0, 1.0])
+def test_a_class_of_negligible_weight_does_not_stall_the_steps(alpha):
+    X, y = draw(4, 1500, 10)
+    v = np.where(y == 0, 1e-46, 1.0)
+    assert fit(by_estimator, X, y, alpha, sample_weight=v)[0].n_updates < 150
+
+
 def test_separation_that_one_long_step_passes_is_still_found():
     rng = np.random.default_rng(128)  # the one such draw in a thousand
     X = np.exp(2 * rng.normal(size=(300, 8)))

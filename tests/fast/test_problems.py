@@ -114,3 +114,14 @@ def test_awkward_problems_are_solved_one_by_one(wrapper, trouble, monkeypatch):
     model = wrapper(LogisticRegression(1.0)).fit(X, y)
     assert len({one.n_iter_ for one in model.estimators_}) > 1
     assert_each_is_optimal(model, X, y, np.ones(len(X)), alpha=1.0)
+
+
+@both
+def test_many_classes_on_few_columns_are_not_laid_out_together(
+    wrapper, monkeypatch
+):
+    X, y = np.zeros((80_000, 2)), np.arange(80_000) % 100
+    monkeypatch.delattr(LogisticRegression, "_fit_together")
+    model = wrapper(LogisticRegression(1.0))
+    model.classes_ = np.arange(100)
+    assert model._at_once(model.estimator, X, y, None) is None
