@@ -498,6 +498,16 @@ def test_a_class_of_negligible_weight_does_not_stall_the_steps(alpha):
     assert fit(by_estimator, X, y, alpha, sample_weight=v)[0].n_updates < 150
 
 
+@pytest.mark.parametrize("alpha", [1e-3, 1e-5])
+@pytest.mark.parametrize("seed", [63, 99])  # the hard draws of a hundred
+def test_a_direction_that_only_a_weak_penalty_bends_is_followed(seed, alpha):
+    X, y = draw(3, 4000, 4, seed, sharpness=10.0)
+    X[:, 0] = X[:, 1] = X[:, 1].round()
+    X[np.flatnonzero(y == 1)[:3], 0] += 1
+    expected = fit(newton, X, y, alpha)[1]
+    assert fit(by_estimator, X, y, alpha)[1] == pytest.approx(expected, 1e-7)
+
+
 def test_separation_that_one_long_step_passes_is_still_found():
     rng = np.random.default_rng(128)  # the one such draw in a thousand
     X = np.exp(2 * rng.normal(size=(300, 8)))
