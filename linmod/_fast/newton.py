@@ -86,7 +86,9 @@ def minimise_together(
     M, d = problems.n_scores, X.shape[1]
     with threaded_map(X.size * problems.n_errors) as each:
         E = Objective(X, problems, alpha, fit_intercept, each)
-        if not E.tame:
+        # Under a weak penalty, many columns leave each problem to its own few
+        # rows, and alone it can skip the others.
+        if not E.tame or (E.weak_penalty and d > 200):
             return None
         steps = Steps(E, np.zeros((M, d + 1)), tol)
         for n_steps in range(1, min(max_iter, SHARED_STEPS) + 1):

@@ -80,9 +80,8 @@ class Objective:
         self.counts = problems.values(np.ones((problems.n_errors, 1)))
         self.origin = middle(few := sample(X, 33)) * self.x0
         typical, A, offset = typical_size(few - self.origin), X, self.origin
-        eligible = (
-            hopeful or alpha > 1e-12
-        ) and problems.weights.min() > 1e-25
+        underflows = problems.weights.min() <= 1e-25
+        eligible = (hopeful or alpha > 1e-12) and not underflows
         if not (single := eligible and X.size > 10_000):
             self._copy(X, np.float64)
         elif sparse_cost(X.size * np.mean(few != self.origin)) < X.size:
@@ -137,6 +136,11 @@ class Objective:
         V, parts = w.astype(self.Z.dtype), parts or self.blocks
         each = self.each if parts[1:] else map
         return np.concatenate(list(each(lambda Z: Z.scores(V), parts)), 1)
+
+    @property
+    def weak_penalty(self) -> bool:
+        """Whether some column's squares outweigh it a million times."""
+        return bool(self.squares.max() > 1e6 * self.alpha)
 
     @cached_property
     def weights(self) -> Floats:

@@ -104,7 +104,7 @@ class Steps:
             factor = np.minimum(0.05, np.maximum(np.sqrt(left), needed))
             # Where only a weak penalty bends a mixture of columns, the
             # damping hides it, and it shows late in the residual.
-            if last and E.squares.max() > 1e6 * E.alpha:
+            if last and E.weak_penalty:
                 H, factor = Hessian(E, point, 0.0), np.minimum(factor, 1e-5)
             most = int(max(H.price / H.share, 50 if last else 10))
         step, count = conjugate_gradients(

@@ -7,7 +7,7 @@ from sklearn.datasets import load_digits, load_iris, load_wine
 
 from linmod import LogisticRegression, OneVsAll, OneVsOne, logistic
 from linmod._fast import newton
-from linmod._fast.problems import single
+from linmod._fast.problems import each_against_rest, single
 from linmod.multiclass import duel, pairs, rest_labels
 
 both = pytest.mark.parametrize("wrapper", [OneVsAll, OneVsOne])
@@ -125,3 +125,10 @@ def test_many_classes_on_few_columns_are_not_laid_out_together(
     model = wrapper(LogisticRegression(1.0))
     model.classes_ = np.arange(100)
     assert model._at_once(model.estimator, X, y, None) is None
+
+
+def test_many_columns_under_a_weak_penalty_are_not_solved_together():
+    X, problems = each_against_rest(*wide(), None, 3)
+    X, options = np.c_[X, X], {"fit_intercept": True, "max_iter": 60}
+    assert newton.minimise_together(X, problems, alpha=1e-2, **options)
+    assert not newton.minimise_together(X, problems, alpha=1e-5, **options)
