@@ -10,10 +10,11 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from scipy.linalg import blas, lapack
+from scipy.linalg import lapack
 from scipy.sparse import csc_array
 
 from linmod._fast.factors import gram
+from linmod._fast.inverses import solver
 from linmod._fast.rows import compressed
 from linmod.arrays import Floats
 from linmod.svm import Objective
@@ -36,11 +37,11 @@ def by_columns(E: Objective, triangular: bool) -> Equations:
 
     def factored(w: Floats, pull: Floats, give: Floats) -> Solve:
         curvature = v / give
-        R = _root(E, np.sqrt(curvature), product)
+        inverse = solver(_root(E, np.sqrt(curvature), product))
         pulled, held = v * pull, E.penalty * w
 
         def solve(wanted: Floats) -> tuple[Floats, Floats]:
-            dw = solved(R, (pulled + curvature * wanted).dot(Z) - held)
+            dw = inverse((pulled + curvature * wanted).dot(Z) - held)
             return dw, (wanted - Z.dot(dw)) / give
 
         return solve
@@ -60,12 +61,13 @@ def by_rows(E: Objective, products: Floats) -> Equations:
         M = products.copy()
         M.flat[:: len(M) + 1] += alpha * give / v
         R = lapack.dpotrf(M.T, clean=False, overwrite_a=True)[0]
+        inverse = solver(R)
         # The weights that the pulls ask for, less those that there are.
         excess = np.dot(v * pull, Z) / alpha - penalised * w
-        moved, per_bias = np.dot(Z, penalised * excess), solved(R, y)
+        moved, per_bias = np.dot(Z, penalised * excess), inverse(y)
 
         def solve(wanted: Floats) -> tuple[Floats, Floats]:
-            c, db = solved(R, wanted - moved), 0.0
+            c, db = inverse(wanted - moved), 0.0
             if not penalised[0]:  # a bias makes the two labels' pulls cancel
                 db = (excess[0] + y @ c) / (y @ per_bias)
                 c -= db * per_bias
@@ -118,8 +120,3 @@ def _root(E: Objective, scale: Floats, product: Gram) -> Floats:
     # The product has lost the flattest directions, which A itself still has.
     A, top = Z * scale[:, None], np.diag(np.sqrt(penalty))
     return lapack.dtpqrt(0, min(len(H), 16), top, A, overwrite_b=True)[0]
-
-
-def solved(R: Floats, g: Floats) -> Floats:
-    """Solve ``R.T @ R @ x = g``; for one g, ``dpotrs`` is slower."""
-    return blas.dtrsv(R, blas.dtrsv(R, g, trans=1))

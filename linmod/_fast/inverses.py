@@ -47,6 +47,6 @@ def cholesky(G: Floats, rounding: float) -> Floats:
 
 
 def solver(U: Floats) -> Solve:
-    """Invert ``U.T @ U``."""
+    """Invert ``U.T @ U``; for one vector, ``potrs`` is slower."""
     trsv = get_blas_funcs("trsv", [U])
     return lambda g: trsv(U, trsv(U, g, trans=1))

@@ -12,9 +12,7 @@ from linmod._fast.relations import relations
 from linmod._fast.runaway import has_run_off
 from linmod._fast.scales import middle, pulled_in, sample
 from linmod._fast.threads import blocks, threaded_map, total
-from linmod.algebra import (
-    typical_size,
-)
+from linmod.algebra import typical_size
 from linmod.arrays import Floats, Labels
 from linmod.inputs import check_finite
 from linmod.language import translatable

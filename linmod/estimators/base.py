@@ -156,7 +156,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
             _check_columns(X)
         # Finding nothing to convert can take longer than a small fit.
         ready = type(X) is np.ndarray and X.dtype == float and X.ndim == 2
-        if ready and X.size and reset:
+        ready = ready and X.size > 0
+        if ready and reset:
             self.__dict__.pop("feature_names_in_", None)
             self.n_features_in_ = X.shape[1]
             return X
@@ -164,7 +165,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
             self,
             X,
             reset=reset,
-            skip_check_array=ready and X.size > 0,
+            skip_check_array=ready,
             dtype=np.float64,
             ensure_all_finite=False,
         )
